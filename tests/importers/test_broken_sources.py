@@ -29,6 +29,7 @@ def refused(work, *args):
 @pytest.mark.parametrize("cause", DAMAGE)
 def test_an_unreadable_file_in_a_folder(work, monkeypatch, content, cause):
     monkeypatch.setattr(limits, "FILE_BYTES", 50_000)
+    monkeypatch.setattr(limits, "DOCUMENT_BYTES", 50_000)
     work.sources.write("good.json", content | {"info": {"title": "good"}})
     work.ok("import", work.sources.root)
     work.sources.write("deep/orders.json", DAMAGE[cause](content))
@@ -94,3 +95,22 @@ def test_an_example_cannot_grow_without_bound(work, monkeypatch):
     parts = {f"p{level}": [{"$ref": f"#/x-parts/p{level + 1}"}] * 9 for level in range(12)} | {"p12": "x"}
     sends = [("t", "Placed", {"examples": [{"payload": {"$ref": "#/x-parts/p0"}}]})]
     assert "too large" in work.ok("import", work.document("shop", sends=sends, **{"x-parts": parts})).out
+
+
+@pytest.mark.parametrize("file", ["shop.yaml", "shop.json"])
+def test_a_document_may_be_larger_than_a_file(work, monkeypatch, file):
+    monkeypatch.setattr(limits, "FILE_BYTES", 5_000)
+    monkeypatch.setattr(limits, "FILE_VALUES", 200)
+    path = work.document("shop", sends=[("t", f"Placed{n}", {"payload": dict(SCHEMA)}) for n in range(50)], file=file)
+    for source in (path, work.sources.root):
+        assert "50 events" in work.ok("import", source).out
+    assert "Nothing to change" in work.ok("import", work.sources.root).out
+    monkeypatch.setattr(limits, "DOCUMENT_VALUES", 300)
+    assert "limit of 300 values" in refused(work, path)
+
+
+def test_a_schema_that_is_too_large_for_a_file_is_not_written(work, monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 5_000)
+    path = work.document("shop", sends=[("t", "Placed", {"payload": SCHEMA | {"description": "x" * 6_000}})])
+    assert "`Placed` comes without its schema: The file is larger" in work.ok("import", path).out
+    assert work.events()["Placed"].fields == ()

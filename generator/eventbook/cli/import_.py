@@ -4,6 +4,7 @@ Importing again updates what came from the source, and keeps what people added.
 """
 
 import argparse
+import gc
 import os
 import sys
 from pathlib import Path
@@ -79,6 +80,7 @@ def run(args: argparse.Namespace) -> int:
 
         imported = read_python(module, root)
         sources[root / imported.name] = imported
+    gc.collect()  # the sources' parsed files are a third of the memory, and are not needed again
     for imported in sources.values():
         remove_secrets(imported)
     folders = [Path(os.path.abspath(written)) for written in args.sources if os.path.isdir(written)]

@@ -10,6 +10,7 @@ from eventbook.files.slips import odd_space, swallowed_values
 from eventbook.files.syntax import ParseError, Position, Positions
 from eventbook.files.tree import FileTree
 from eventbook.files.yaml_reader import read_yaml
+from eventbook.model import limits
 from eventbook.model.errors import FindingsError
 from eventbook.model.location import Pointer
 from eventbook.model.resources import YAML_SUFFIXES
@@ -31,12 +32,15 @@ def decode(file: str, raw: bytes) -> str:
 class Document:
     """Parses YAML or JSON, by default as the file's name says. Raises `FindingsError` if it cannot."""
 
-    def __init__(self, file: str, text: str, *, is_yaml: bool | None = None) -> None:
+    def __init__(
+        self, file: str, text: str, *, is_yaml: bool | None = None, most_values: int = limits.FILE_VALUES
+    ) -> None:
         self.file = file
         self.text = text
+        self._most_values = most_values
         self.is_yaml = file.lower().endswith(YAML_SUFFIXES) if is_yaml is None else is_yaml
         try:
-            self.data: Any = read_yaml(text) if self.is_yaml else read_json(text)
+            self.data: Any = read_yaml(text, None, most_values) if self.is_yaml else read_json(text, most_values)
         except ParseError as error:
             raise FindingsError.in_file(file, error.line, error.rule, error.wording, error.remedy) from None
 
@@ -45,7 +49,7 @@ class Document:
         if not self.is_yaml:
             return json_positions(self.text)
         positions: Positions = {}
-        read_yaml(self.text, positions)
+        read_yaml(self.text, positions, self._most_values)
         return positions
 
     def line_of(self, pointer: Pointer) -> int:

@@ -23,9 +23,9 @@ _PLACE = re.compile(r"(.*) at line ([0-9]+) column ([0-9]+)", re.DOTALL)
 """jiter gives the place of a fault only in its message, with the column in bytes."""
 
 
-def read_json(text: str) -> Any:
-    if len(text) > limits.FILE_VALUES and _STRING.sub("", text).count(",") > limits.FILE_VALUES:
-        raise syntax.too_many_values(1)
+def read_json(text: str, most_values: int = limits.FILE_VALUES) -> Any:
+    if len(text) > most_values and text.count(",") > most_values and _STRING.sub("", text).count(",") > most_values:
+        raise syntax.too_many_values(1, most_values)
     try:
         value = from_json(text.encode(), allow_inf_nan=False, catch_duplicate_keys=True)
     except ValueError as error:

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from eventbook.files.tree import FileTree, is_ignored
+from eventbook.files.tree import FileTree, is_ignored, too_large
+from eventbook.model import limits
 from eventbook.model.resources import CONTRACTS
 
 
@@ -23,6 +24,8 @@ class Overlay:
 
     def read(self, path: str) -> bytes:
         content = self.changes.get(path)
+        if content and len(content) > limits.FILE_BYTES:  # as it would be once it is written
+            raise too_large(path)
         return self._tree.read(path) if content is None else content
 
     def write(self, path: str, text: str) -> None:

@@ -51,8 +51,8 @@ def too_deep(line: int) -> ParseError:
     return past_limit(line, "Values are nested deeper than the limit of {limit} levels.", limits.NESTING)
 
 
-def too_many_values(line: int) -> ParseError:
-    return past_limit(line, "The file holds more than the limit of {limit:,} values.", limits.FILE_VALUES)
+def too_many_values(line: int, limit: int) -> ParseError:
+    return past_limit(line, "The file holds more than the limit of {limit:,} values.", limit)
 
 
 def overflows(number: str) -> bool:

@@ -37,8 +37,8 @@ def unreadable(path: str, cause: Words, remedy: str | None = None) -> FindingsEr
     return FindingsError.in_file(path, 1, "unreadable-file", cause, remedy)
 
 
-def too_large(path: str) -> FindingsError:
-    message = Phrase("The file is larger than the limit of {limit} MiB.", limit=limits.FILE_BYTES // 2**20)
+def too_large(path: str, limit: int = limits.FILE_BYTES) -> FindingsError:
+    message = Phrase("The file is larger than the limit of {limit} MiB.", limit=limit // 2**20)
     return FindingsError.in_file(path, 1, "limit-exceeded", message, "Split it into smaller files.")
 
 
@@ -64,17 +64,17 @@ def from_here(file: Path) -> str:
     return (file.relative_to(Path.cwd()) if file.is_relative_to(Path.cwd()) else file).as_posix()
 
 
-def read_bytes(file: str | Path, path: str) -> bytes:
+def read_bytes(file: str | Path, path: str, limit: int = limits.FILE_BYTES) -> bytes:
     """Reads no further than the limit of size. Findings name the file as `path`."""
     try:
         with open(file, "rb", buffering=0) as stream:
             content = stream.read(_USUAL_BYTES)
-            while len(content) <= limits.FILE_BYTES and (more := stream.read(len(content) + _USUAL_BYTES)):
+            while len(content) <= limit and (more := stream.read(len(content) + _USUAL_BYTES)):
                 content += more
     except OSError as error:
         raise unreadable(path, Phrase("The file cannot be read: {cause}.", cause=error.strerror)) from None
-    if len(content) > limits.FILE_BYTES:
-        raise too_large(path)
+    if len(content) > limit:
+        raise too_large(path, limit)
     return content
 
 

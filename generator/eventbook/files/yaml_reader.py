@@ -47,10 +47,10 @@ class _Open:
     merged: list[Any] = field(default_factory=list)
 
 
-def read_yaml(text: str, positions: Positions | None = None) -> Any:
+def read_yaml(text: str, positions: Positions | None = None, most_values: int = limits.FILE_VALUES) -> Any:
     """Reads the file's one document, and fills in `positions` if that is given."""
     try:
-        return _build(yaml.CBaseLoader(text), positions)
+        return _build(yaml.CBaseLoader(text), positions, most_values)
     except yaml.MarkedYAMLError as error:
         raise syntax.foreign_line(text) or odd_space(text) or _explain(error, text) from None
     except ParseError as error:
@@ -85,7 +85,7 @@ def _word_at(text: str, place: int) -> str | None:
     return before[0] + after[0] if before and after else None
 
 
-def _build(parser: Any, positions: Positions | None) -> Any:
+def _build(parser: Any, positions: Positions | None, most_values: int) -> Any:
     documents = top = _Open([])
     stack: list[_Open] = []
     anchors: dict[str, tuple[Any, int, int]] = {}
@@ -110,8 +110,8 @@ def _build(parser: Any, positions: Positions | None) -> Any:
             continue
         elif kind in (ScalarEvent, MappingStartEvent, SequenceStartEvent, AliasEvent):
             count += 1
-            if count - aliased > limits.FILE_VALUES:
-                raise syntax.too_many_values(_line(event))
+            if count - aliased > most_values:
+                raise syntax.too_many_values(_line(event), most_values)
             if top is documents and any(earlier is not None for earlier in top.value) and getattr(event, "value", True):
                 raise ParseError(_line(event), "The file holds a second YAML document.", "Give each its own file.")
             if positions is not None:

@@ -2,6 +2,9 @@
 
 FILE_BYTES = 16 * 1024 * 1024
 FILE_VALUES = 1_000_000
+DOCUMENT_BYTES = 256 * 1024 * 1024
+DOCUMENT_VALUES = 10_000_000
+"""An AsyncAPI document may hold a whole catalog, so one that is imported has these in place of a file's limits."""
 NESTING = 128
 ALIAS_VALUES = 100_000
 FIELD_DEPTH = 100

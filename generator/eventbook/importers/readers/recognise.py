@@ -1,7 +1,6 @@
 """Tells what kind of source a path is, and reads it."""
 
 import os
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from eventbook.importers.readers.openapi_files import describes_requests, is_ope
 from eventbook.importers.readers.options import Options
 from eventbook.importers.readers.places import bare_name, key_of, shown, walk
 from eventbook.importers.readers.schema_folder import SchemaFolderReader, name_and_version
-from eventbook.importers.readers.source_tree import is_schema
+from eventbook.importers.readers.source_tree import DECLARES_ASYNCAPI, is_schema
 from eventbook.importers.readers.sources import SourceFiles
 from eventbook.importers.values import mapping
 from eventbook.loading.forms import fold
@@ -27,7 +26,6 @@ from eventbook.model.secrets import without_secrets
 from eventbook.model.words import listed
 from eventbook.schemas.languages import TEXT_SUFFIXES
 
-_DECLARES_ASYNCAPI = re.compile(rb"""(?im)(^|[{,])\W{0,40}asyncapi\W{0,3}:\W{0,40}[0-9]\.[0-9]""")
 _SHOWN_CAUSES, _SHOWN_FILES = 5, 10
 _READABLE = "AsyncAPI 2 or 3, an EventCatalog folder, or JSON Schema, Avro, Protobuf or XML Schema files"
 
@@ -91,7 +89,7 @@ def _read_documents(files: SourceFiles, paths: Sequence[Path], options: Options)
     """Gives the AsyncAPI documents among the files, and names the schemas that those leave aside."""
     notes: list[str] = []
     sources = {
-        path: read_if_sound(files, path, notes, signs=None if "asyncapi" in fold(path.stem) else _DECLARES_ASYNCAPI)
+        path: read_if_sound(files, path, notes, signs=None if "asyncapi" in fold(path.stem) else DECLARES_ASYNCAPI)
         for path in paths
         if path.suffix.lower() in (".json", *YAML_SUFFIXES)
     }

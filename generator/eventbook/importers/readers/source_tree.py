@@ -1,7 +1,9 @@
 """Reads the files of a source."""
 
 import os
+import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,6 +13,7 @@ from eventbook.files.tree import read_bytes, unreadable
 from eventbook.importers.readers.avro_files import AVRO_SUFFIXES, is_avro_file
 from eventbook.importers.readers.places import WEB, key_of, path_of, walk
 from eventbook.importers.readers.registry_exports import unwrapped
+from eventbook.model import limits
 from eventbook.model.errors import FindingsError
 from eventbook.model.finding import Finding
 from eventbook.model.location import Source, WholeFile
@@ -23,6 +26,9 @@ from eventbook.schemas.library import looks_like_schema
 if TYPE_CHECKING:
     from eventbook.importers.readers.remote import Fetcher
 
+DECLARES_ASYNCAPI = re.compile(rb"""(?im)(^|[{,])\W{0,40}asyncapi\W{0,3}:\W{0,40}[0-9]\.[0-9]""")
+_ENDS = 2**20
+"""A large file is taken for an AsyncAPI document if it says so within this many bytes of its start or end."""
 _PROSE_SUFFIXES = (".md", ".mdx", ".markdown", ".txt")
 _OUTSIDE = "This file is hidden or outside the source, and is no schema.", "Copy it into the source."
 _TYPES = ("object", "array", "string", "number", "integer", "boolean", "record", "enum", "fixed")
@@ -38,6 +44,17 @@ def _describes_messages(data: Any, depth: int = 2) -> bool:
     if is_schema(data) or not data.keys().isdisjoint(("asyncapi", "components", "payload", "message", "messages")):
         return True
     return depth > 0 and any(_describes_messages(child, depth - 1) for child in data.values())
+
+
+def _is_large_document(path: str) -> bool:
+    """A file with fewer bytes than a file may have values is within every limit."""
+    with suppress(OSError):  # reading it gives the cause
+        if not path.startswith(WEB) and os.path.getsize(path_of(path)) > min(limits.FILE_VALUES, limits.FILE_BYTES):
+            with path_of(path).open("rb") as stream:
+                start = stream.read(_ENDS)
+                stream.seek(-len(start), os.SEEK_END)
+                return bool(DECLARES_ASYNCAPI.search((start + stream.read()).replace(b"\0", b"")))
+    return False
 
 
 class SourceTree:
@@ -121,7 +138,8 @@ class SourceTree:
             is_file = True
         if not is_file:
             raise unreadable(path, "There is no such file.")
-        return decode(path, read_bytes(path_of(path), path))
+        limit = limits.DOCUMENT_BYTES if _is_large_document(path) else limits.FILE_BYTES
+        return decode(path, read_bytes(path_of(path), path, limit))
 
     @cached_property
     def _fetcher(self) -> "Fetcher":
@@ -146,7 +164,8 @@ class SourceTree:
             self._withheld.add(path)  # that it does not parse only shows that it is no schema
         text = self._decode(path)
         is_json = not name.endswith(YAML_SUFFIXES) and text.lstrip().startswith(("{", "[", "//", "/*"))
-        document, note = unwrapped(Document(path, text, is_yaml=not is_json))
+        most_values = limits.DOCUMENT_VALUES if _is_large_document(path) else limits.FILE_VALUES
+        document, note = unwrapped(Document(path, text, is_yaml=not is_json, most_values=most_values))
         if not (self._is_at_home(path) or _describes_messages(document.data) or is_avro_file(document)):
             raise self._withhold(path)
         self.notes += [note] if note else []

@@ -87,7 +87,9 @@ def _differs(record: Record, earlier: Record | None, root: Path) -> bool:
         return True
     if all(one in earlier.vanished for one in record.vanished):
         record = replace(record, vanished=earlier.vanished)
-    texts = (root / record.file).read_bytes(), record.text()
+    texts = (root / record.file).read_bytes(), record.text().encode(errors="backslashreplace")
+    if texts[0] == texts[1]:
+        return False
     written, given = (repr(stated(json.loads(text))) for text in texts)  # an older record lacks the newer kinds
     return written != given
 
