@@ -25,7 +25,7 @@ def test_a_copy_holds_the_members_files_and_its_commit(company):
     company.ordering.commit()
     result = hub.ok("sync")
     assert result.out == "2 members: 0 changed, 2 unchanged.\n"
-    assert "[2/2]" in result.err
+    assert result.err == ""
     assert not hub.git("status", "--porcelain")
 
 

@@ -6,6 +6,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from itertools import pairwise
 from typing import Any, NoReturn
@@ -72,6 +73,15 @@ def _parser(argv: Sequence[str]) -> argparse.ArgumentParser:
     return parser
 
 
+def _progress(command: str) -> AbstractContextManager[None]:
+    """Some CI systems give a job a terminal, and keep all that it shows as the log."""
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb" or os.environ.get("CI"):
+        return nullcontext()
+    from eventbook.cli.progress_line import progress_shown
+
+    return progress_shown(f"Running {command}")
+
+
 def main(argv: Sequence[str]) -> int:
     parser = _parser(argv)
     args = parser.parse_args(argv)
@@ -79,7 +89,8 @@ def main(argv: Sequence[str]) -> int:
         parser.print_help(sys.stderr)
         return 2
     try:
-        return int(args.run(args))
+        with _progress(args.command):
+            return int(args.run(args))
     except FindingsError as error:
         from eventbook.cli.common import report
 

@@ -3,9 +3,7 @@
 A member that cannot be fetched or read keeps its last copy. The others sync, and the exit status is 1."""
 
 import argparse
-import itertools
 import sys
-from collections.abc import Callable
 
 from eventbook.cli.common import report, repository
 from eventbook.cli.sync_hub import fetch_hub
@@ -16,7 +14,7 @@ from eventbook.model.suggest import did_you_mean
 from eventbook.syncing.memory import recall, remember
 from eventbook.syncing.report import summary
 from eventbook.syncing.swap import recover, swap_copy
-from eventbook.syncing.sync import Outcome, Sync
+from eventbook.syncing.sync import Sync
 
 EXAMPLES = """\
 examples:
@@ -42,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
     if unknown := next((name for name in args.names if name not in sync.known), None):
         advice = did_you_mean(unknown, sync.known, "contracts/catalog.yaml lists them.")
         raise UsageError("There is no member `{name}`. {advice}", name=unknown, advice=advice)
-    sync.plan(_progress(len(sync.outcomes)))
+    sync.plan()
     for name, changes in sync.changes.items():
         swap_copy(root, name, changes)
     remember(root, sync.seen)
@@ -52,18 +50,3 @@ def run(args: argparse.Namespace) -> int:
     elif sync.changes:
         print("Next: run `eventbook generate`, and commit contracts/ with site/.")
     return int(bool(sync.faults) or any(one.faults for one in sync.outcomes.values()))
-
-
-def _progress(total: int) -> Callable[[Outcome], None]:
-    """A terminal shows one line that changes, and a log one line for each member."""
-    counts = itertools.count(1)
-
-    def show(outcome: Outcome) -> None:
-        count = next(counts)
-        line = f"[{count}/{total}] {outcome.name}"
-        if sys.stderr.isatty():
-            print(f"\r\x1b[K{line if count < total else ''}", end="", file=sys.stderr, flush=True)
-        else:
-            print(line, file=sys.stderr, flush=True)
-
-    return show

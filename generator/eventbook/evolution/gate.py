@@ -21,6 +21,7 @@ from eventbook.evolution.shared import once_each
 from eventbook.evolution.stand_ins import Sensitive
 from eventbook.evolution.subscriptions import subscription_changes
 from eventbook.evolution.waivers import fresh_waivers, may_cover, one_deletion_each, unused, waiver_for
+from eventbook.model import progress
 from eventbook.model.catalog import Catalog, Named, Topic
 from eventbook.model.event import Event, Exemption, Mode, Subscription
 from eventbook.model.finding import Finding
@@ -113,7 +114,7 @@ class _Gate:
     def _of_kept(self) -> Iterator[_Trial]:
         before, after = self._levels
         retentions = {} if self._unread else self._retentions()
-        for old, new in self._kept:
+        for old, new in progress.over(self._kept, "Comparing events"):
             if self._unread and bool(old.envelope) != bool(new.envelope):
                 continue  # a base whose envelope cannot be read says nothing true of its messages
             sensitive = Sensitive((old, new), before.personal | after.personal)

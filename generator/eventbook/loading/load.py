@@ -16,6 +16,7 @@ from eventbook.loading.ownership import Declaration, Ownership, of_the_hub
 from eventbook.loading.samples import read_samples
 from eventbook.loading.settings import read_settings
 from eventbook.loading.strays import examine, is_api_document
+from eventbook.model import progress
 from eventbook.model.catalog import Catalog, Named, Settings, Stray
 from eventbook.model.errors import FindingsError, LoadError
 from eventbook.model.event import Event
@@ -144,7 +145,7 @@ class _Loader:
     def _entries(self) -> dict[str, dict[str, Any]]:
         """Gives each entry's values, which are empty for one that cannot be read."""
         forms: dict[str, dict[str, Any]] = {file: {} for file in self._by_kind.get(EVENT, ())}
-        for file in forms:
+        for file in progress.over(forms, "Reading entries"):
             with self._collecting():
                 forms[file] = read_form(self._files.document(file), EVENT.name)
         return forms
@@ -156,7 +157,7 @@ class _Loader:
         self._ownership.settle_moves(
             EVENT, [Declaration(one["eventType"], at, one["eventVersion"]) for one, at in entries]
         )
-        for file, form in forms.items():
+        for file, form in progress.over(forms.items(), "Reading schemas"):
             with self._collecting():
                 where = Location(self._files.document(file))
                 if not form:  # one run should report the faults of both an entry and its schema

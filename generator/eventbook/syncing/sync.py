@@ -1,7 +1,7 @@
 """Plans what `eventbook sync` changes in a hub."""
 
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -10,6 +10,7 @@ from pathlib import Path
 from eventbook.files.remotes import Fetched, Remotes
 from eventbook.files.transaction import Changes
 from eventbook.files.tree import Folder
+from eventbook.model import progress
 from eventbook.model.catalog import Catalog
 from eventbook.model.errors import FindingsError, UsageError
 from eventbook.model.finding import Finding
@@ -67,12 +68,13 @@ class Sync:
         found = {name: one.seen for name, one in self.outcomes.items() if one.seen and not one.faults}
         return {name: one for name, one in {**self._remembered, **found}.items() if name in self._members}
 
-    def plan(self, progress: Callable[[Outcome], None]) -> None:
+    def plan(self) -> None:
         pool = ThreadPoolExecutor(_AT_ONCE)
         try:
             with Remotes(self._root) as remotes:
-                for done in as_completed([pool.submit(self._fetch, remotes, one) for one in self.outcomes.values()]):
-                    progress(done.result())
+                fetches = [pool.submit(self._fetch, remotes, one) for one in self.outcomes.values()]
+                for done in progress.over(as_completed(fetches), "Fetching members", len(fetches)):
+                    done.result()
                 self._settle(remotes)
         finally:
             pool.shutdown(cancel_futures=True)
