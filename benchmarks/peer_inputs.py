@@ -8,7 +8,7 @@ from synthetic import write
 from eventbook.files.tree import Folder
 from eventbook.files.yaml_writer import to_yaml
 from eventbook.loading.load import load_catalog
-from eventbook.render.asyncapi import asyncapi_document
+from eventbook.render.asyncapi import asyncapi_yaml
 
 
 def without_extensions(value):
@@ -19,7 +19,8 @@ def without_extensions(value):
 
 def write_asyncapi(root, file):
     """Without eventbook's `x-` keys, which would only slow the peer down."""
-    write(file, to_yaml(without_extensions(asyncapi_document(load_catalog(Folder(root))))))
+    document = yaml.load("".join(asyncapi_yaml(load_catalog(Folder(root)))), yaml.CSafeLoader)
+    write(file, to_yaml(without_extensions(document)))
 
 
 def write_least_asyncapi(root, file):

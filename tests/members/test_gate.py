@@ -6,7 +6,7 @@ from eventbook.files.tree import Folder
 from eventbook.loading.load import load_catalog
 from eventbook.loading.opening import open_repository
 from eventbook.output.findings import FORMATS
-from eventbook.render.site import site_files
+from eventbook.render.site import SiteFiles
 from members.company import ENTRY_FILE, PLACED, SCHEMA_FILE, SERVICE_FILE, SETTINGS, found, remove, rules
 from shop import ENTRY
 
@@ -220,5 +220,5 @@ def test_a_second_load_that_reuses_the_first_gives_the_same(company, files):
     member = open_repository(company.billing.root)
     member.load()
     tree = member.seen_with(Folder(company.member("other", files).root))
-    assert site_files(member.load_with(tree), tree) == site_files(load_catalog(tree), tree)
+    assert SiteFiles(member.load_with(tree), tree) == SiteFiles(load_catalog(tree), tree)
     assert member.load_with(tree).strays == load_catalog(tree).strays

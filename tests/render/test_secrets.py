@@ -10,7 +10,7 @@ from eventbook.files.tree import Folder
 from eventbook.loading.load import load_catalog
 from eventbook.model.errors import LoadError
 from eventbook.model.secrets import Secret, replaced
-from eventbook.render.site import site_files
+from eventbook.render.site import SiteFiles
 from support import PROJECT, assert_valid_asyncapi
 
 SECRET = "hunter2x"
@@ -51,7 +51,7 @@ def test_a_secret_in_any_string_of_the_example_is_found_and_not_published():
     for tree, catalog, places in (one for alike in by_key.values() for one in loadable(alike)):
         found = {(source.file, one.pointer) for source, secrets in catalog.secrets.items() for one in secrets}
         assert found == {(document.file, pointer) for document, pointer, _ in places}
-        assert [path for path, content in site_files(catalog, tree).items() if SECRET in f"{path}{content}"] == []
+        assert [path for path, content in SiteFiles(catalog, tree).items() if SECRET in f"{path}{content}"] == []
         planted += len(places)
     assert planted > 500
 

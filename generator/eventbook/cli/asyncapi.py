@@ -4,9 +4,8 @@ import argparse
 import sys
 
 from eventbook.cli.common import opened, say_remarks, service_named
-from eventbook.files.yaml_writer import to_yaml
 from eventbook.loading.publishable import publishable
-from eventbook.render.asyncapi import asyncapi_document
+from eventbook.render.asyncapi import asyncapi_yaml
 
 EXAMPLES = """\
 examples:
@@ -23,6 +22,6 @@ def run(args: argparse.Namespace) -> int:
     source = opened(args)
     catalog = publishable(source.load(), source.tree)
     service = None if args.service is None else service_named(catalog, args.service)
-    sys.stdout.write(to_yaml(asyncapi_document(catalog, service)))
+    sys.stdout.writelines(asyncapi_yaml(catalog, service))
     say_remarks(source)
     return 0

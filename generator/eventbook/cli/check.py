@@ -95,7 +95,7 @@ def _of_the_next_copy(member: Repository) -> list[Finding]:
 def _of_generated_files(root: Path, catalog: Catalog) -> list[Finding]:
     from eventbook.output.codeowners import codeowners_drift
     from eventbook.output.drift import find_drift
-    from eventbook.render.site import site_files
+    from eventbook.render.site import SiteFiles
     from eventbook.syncing.copies import copy_drift
 
     findings = (
@@ -104,7 +104,7 @@ def _of_generated_files(root: Path, catalog: Catalog) -> list[Finding]:
         else []
     )
     try:
-        findings += find_drift(root, site_files(catalog, Folder(root))).findings()
+        findings += find_drift(root, SiteFiles(catalog, Folder(root))).findings()
         findings += codeowners_drift(root, catalog).findings()
     except FindingsError as error:
         findings += error.findings

@@ -12,7 +12,7 @@ from eventbook.model.catalog import Catalog
 from eventbook.output.codeowners import codeowners_drift
 from eventbook.output.drift import Drift, find_drift
 from eventbook.output.hand_edits import keep_hand_edits, note_generated
-from eventbook.render.site import site_files
+from eventbook.render.site import SiteFiles
 
 EXAMPLES = """\
 examples:
@@ -29,7 +29,7 @@ def generate(root: Path) -> tuple[Catalog, Drift]:
     """Gives the catalog, and what had to be mended."""
     tree = Folder(root)
     catalog = load_catalog(tree)
-    drift = find_drift(root, site_files(catalog, tree))
+    drift = find_drift(root, SiteFiles(catalog, tree))
     reviewers = codeowners_drift(root, catalog)
     copies = {} if drift.foreign else keep_hand_edits(drift)
     drift.mend()

@@ -10,13 +10,13 @@ from eventbook.loading.repository import Repository
 from eventbook.model.catalog import Catalog
 from eventbook.output.drift import find_drift
 from eventbook.render.mkdocs_config import mkdocs_config
-from eventbook.render.site import site_files
+from eventbook.render.site import SiteFiles
 
 
 def write_preview(repository: Repository, catalog: Catalog) -> Path:
     """Gives the MkDocs configuration that lies beside the pages."""
     folder = local_path(repository.folder, f"{LOCAL}/preview")
-    find_drift(folder, site_files(catalog, repository.tree)).mend()
+    find_drift(folder, SiteFiles(catalog, repository.tree)).mend()
     write_atomically(folder / "mkdocs.yml", mkdocs_config(catalog.settings.title).encode())
     say_remarks(repository)
     print("This is a preview of the hub's site, with this member's files as they are here.", file=sys.stderr)

@@ -6,7 +6,9 @@ Whatever is not plainly a word is written as a JSON string, which every YAML ver
 
 import json
 import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from json.encoder import encode_basestring
 from typing import Any
 
@@ -20,7 +22,7 @@ _PLAIN_IN_BLOCK = re.compile(_START + r"[\w .()/$@'+*\[\],;-]*+(?<! )", re.ASCII
 _PLAIN_IN_FLOW = re.compile(_START + r"[\w .()/$@'+*;-]*+(?<! )", re.ASCII)
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
 _LITERAL_BLOCK = re.compile(r"\S(?:[^\x00-\x1f]|(?<! )\n)*+")
-_CHUNK = 20_000
+_PART = 2_000  # lines
 _LONGEST_KEY = 250  # past 1,024 bytes a key needs the `?` form
 
 
@@ -37,10 +39,24 @@ class Comment(str):
     __slots__ = ()
 
 
+@dataclass
+class Streamed:
+    """The members of this mapping are made as they are written, so that a large document is never whole in memory.
+
+    It stands in the top mapping, or in another of its kind.
+    """
+
+    members: Iterable[tuple[str, Any]]
+
+
 def to_yaml(value: dict[str, Any]) -> str:
+    return "".join(yaml_parts(value)) or "{}\n"
+
+
+def yaml_parts(value: dict[str, Any]) -> Iterator[str]:
     writer = _Writer()
-    writer.mapping(value, "", "")
-    return "\n".join([*writer.chunks, *writer.lines, ""]) if value else "{}\n"
+    yield from writer.streamed(value.items(), "")
+    yield writer.take()
 
 
 def flow_yaml(value: Any) -> str:
@@ -88,12 +104,34 @@ class _Scalars(dict[str, str]):
 class _Writer:
     def __init__(self) -> None:
         self.lines: list[str] = []
-        self.chunks: list[str] = []
-        """Holds earlier lines, joined, which takes half the memory."""
         self._block = _Scalars(_PLAIN_IN_BLOCK)
         self._flow = _Scalars(_PLAIN_IN_FLOW)
         self._fields: dict[int, str] = {}
         """Holds the line of each field, by its `id()`, since many are one shared value."""
+        self._written: list[Any] = []
+        """Keeps those fields alive, so that their ids stay taken."""
+
+    def streamed(self, members: Iterable[tuple[str, Any]], indent: str) -> Iterator[str]:
+        for key, item in members:
+            if type(item) is not Streamed:
+                self.mapping({key: item}, indent, indent)
+                self._written.append(item)
+                if len(self.lines) > _PART:
+                    yield self.take()
+            elif first := next(rest := iter(item.members), None):
+                self.lines.append(f"{indent}{self._block[key]}:")
+                yield from self.streamed(chain([first], rest), indent + "  ")
+            else:
+                self.mapping({key: {}}, indent, indent)
+
+    def take(self) -> str:
+        """Gives the lines that were written since the last call."""
+        text = "\n".join([*self.lines, ""])
+        for remembered in (self.lines, self._fields, self._written):
+            remembered.clear()
+        if len(self._flow) > _PART * 10:
+            self._flow.clear()
+        return text
 
     def flow(self, value: Any) -> str:
         kind, strings = type(value), self._flow
@@ -156,10 +194,6 @@ class _Writer:
                 self.mapping(item, indent + "- ", indent + "  ")
             else:
                 lines.append(f"{indent}- {self.flow(item)}")
-        if len(lines) > _CHUNK:
-            self.chunks.append("\n".join(lines))
-            for remembered in (lines, self._fields, self._flow):
-                remembered.clear()
 
 
 def _literal_block(text: str, indent: str) -> str | None:

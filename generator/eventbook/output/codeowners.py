@@ -27,9 +27,8 @@ def codeowners_drift(root: Path, catalog: Catalog) -> Drift:
     folder = printable((root / CONTRACTS).relative_to(top).as_posix())  # so that catalogs can share the file
     markers = f"# BEGIN eventbook {folder}/".encode(), f"# END eventbook {folder}/".encode()
     places = [place for place in format_schema("catalog")["properties"]["codeowners"]["enum"] if place != chosen]
-    wanted: dict[str, bytes] = {}
     in_use: list[str] = []
-    drift = Drift(root, wanted)
+    drift = Drift(root)
     for place in (*filter(lambda place: _is_plain_file(top / place), places), *([chosen] if chosen else ())):
         path = Path(os.path.relpath(top / place, root)).as_posix()
         if place == chosen:
@@ -45,7 +44,7 @@ def codeowners_drift(root: Path, catalog: Catalog) -> Drift:
             drift.stale[path] = now
         elif content != now:
             drift.orphaned.append(path)
-        wanted[path] = content
+        drift.wanted[path] = content
     return drift
 
 

@@ -3,7 +3,8 @@
 import difflib
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+import zlib
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import groupby, islice
@@ -14,6 +15,7 @@ from eventbook.model.errors import FindingsError
 from eventbook.model.finding import Finding
 from eventbook.model.rule_table import RULES
 from eventbook.render.marker import SITE, claim
+from eventbook.render.site import SiteFiles
 from eventbook.schemas.languages import SCHEMA_SUFFIXES
 
 _MARKED_SUFFIXES = (".md", ".json", ".yaml", ".txt", ".js", ".css", ".gitattributes", *SCHEMA_SUFFIXES)
@@ -26,7 +28,8 @@ _DEFAULT = re.compile(r"(\bdefault) .*")
 @dataclass
 class Drift:
     root: Path
-    wanted: Mapping[str, bytes]
+    wanted: dict[str, bytes] = field(default_factory=dict)
+    """Each stale or missing path maps to what its file should hold."""
     stale: dict[str, bytes] = field(default_factory=dict)
     """Each stale path maps to what its file holds now."""
     missing: list[str] = field(default_factory=list)
@@ -35,6 +38,8 @@ class Drift:
     """A person put these where generated files belong."""
     leftovers: list[str] = field(default_factory=list)
     """A run that was killed left these temporary files."""
+    current: list[bytes] = field(default_factory=list)
+    """Holds the digest of each file that is right already."""
 
     def findings(self) -> list[Finding]:
         found = self._obstacles()
@@ -61,10 +66,14 @@ class Drift:
                 (self.root / path).parent.rmdir()  # only if that left it empty
 
 
-def find_drift(root: Path, wanted: Mapping[str, bytes]) -> Drift:
+def digest(content: bytes) -> bytes:
+    return b"%08x%x" % (zlib.crc32(content), len(content))
+
+
+def find_drift(root: Path, wanted: SiteFiles) -> Drift:
     """Compares `site/` with the wanted files, and writes nothing."""
     refuse_escape(root, SITE)
-    drift = Drift(root, wanted)
+    drift = Drift(root)
     if os.path.lexists(root / SITE) and not (root / SITE).is_dir():
         drift.foreign.append(SITE)
         return drift
@@ -78,8 +87,10 @@ def find_drift(root: Path, wanted: Mapping[str, bytes]) -> Drift:
             content = _read(entry) if is_file else b""
             if name != path or claim(path).encode() not in content:
                 drift.foreign.append(path)
-            elif content != wanted[path]:
-                drift.stale[path] = content
+            elif (new := _unless_same(content, wanted.parts(path))) is None:
+                drift.current.append(digest(content))
+            else:
+                drift.stale[path], drift.wanted[path] = content, new
         elif name in folders:
             if not entry.is_dir(follow_symlinks=False):
                 drift.foreign.append(path)
@@ -88,7 +99,18 @@ def find_drift(root: Path, wanted: Mapping[str, bytes]) -> Drift:
         elif is_file and path.endswith(_MARKED_SUFFIXES) and os.fsencode(claim(path)) in _read(entry):
             drift.orphaned.append(path)
     drift.missing = [path for path in wanted if path not in seen]
+    drift.wanted |= {path: wanted[path] for path in drift.missing}
     return drift
+
+
+def _unless_same(content: bytes, parts: Iterator[bytes]) -> bytes | None:
+    """Joins the parts only if they differ from `content`, so that a large file is not held twice."""
+    same = 0
+    for part in parts:
+        if not content.startswith(part, same):
+            return b"".join([content[:same], part, *parts])
+        same += len(part)
+    return content[:same] if same < len(content) else None
 
 
 def _walk(root: Path, folder: str) -> Iterator[tuple[str, os.DirEntry[str]]]:

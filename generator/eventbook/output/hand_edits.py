@@ -6,7 +6,6 @@ in a folder that git ignores, and git vouches for the rest.
 
 import os
 import re
-import zlib
 from codecs import BOM_UTF8
 from collections.abc import Collection, Mapping
 from contextlib import suppress
@@ -17,7 +16,7 @@ from eventbook.files.local import LOCAL, local_path
 from eventbook.files.writing import write_atomically
 from eventbook.model.errors import EventbookError
 from eventbook.model.resources import CONTRACTS
-from eventbook.output.drift import Drift
+from eventbook.output.drift import Drift, digest
 from eventbook.render.marker import SITE
 
 _GENERATED = f"{LOCAL}/generated"
@@ -45,7 +44,7 @@ def _content(file: Path) -> bytes:
 def _edited(root: Path, present: Mapping[str, bytes], wanted: Mapping[str, bytes]) -> list[str]:
     known = set(_noted(root))
     unknown = [
-        path for path, text in present.items() if text and _digest(text) not in known and not _CONFLICT.search(text)
+        path for path, text in present.items() if text and digest(text) not in known and not _CONFLICT.search(text)
     ]
     if not unknown:
         return []
@@ -84,19 +83,15 @@ def _paths(git: Git, command: str, *args: str) -> set[str]:
 
 
 def note_generated(drift: Drift) -> None:
-    noted, new = _noted(drift.root), dict.fromkeys(map(_digest, drift.wanted.values()))
+    noted, new = _noted(drift.root), dict.fromkeys([*drift.current, *map(digest, drift.wanted.values())])
     if not new.keys() <= set(noted):
-        earlier = [digest for digest in noted if digest not in new][-_EARLIER_KEPT:]
+        earlier = [one for one in noted if one not in new][-_EARLIER_KEPT:]
         with suppress(OSError, EventbookError):  # the site is whole without the note
             _write(drift.root, _GENERATED, b"\n".join([*earlier, *new]))
 
 
 def _noted(root: Path) -> list[bytes]:
     return (root / _GENERATED).read_bytes().split() if (root / _GENERATED).is_file() else []
-
-
-def _digest(content: bytes) -> bytes:
-    return b"%08x%x" % (zlib.crc32(content), len(content))
 
 
 def _write(root: Path, path: str, content: bytes) -> None:

@@ -3,7 +3,7 @@
 Commas lead their lines, so that adding an event or a field touches no other line.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from json.encoder import encode_basestring
 
@@ -20,7 +20,8 @@ def _list(lines: Iterable[str]) -> str:
     return f"[\n {body}\n]" if body else "[\n]"
 
 
-def catalog_json(catalog: Catalog, names: PageNames, notice: str) -> str:
+def catalog_json(catalog: Catalog, names: PageNames, notice: str) -> Iterator[str]:
+    """Gives the text in parts."""
     services = (
         one_line({"name": name, "title": service.title, "team": service.team, "page": names.page("service", name)})
         for name, service in catalog.services.items()
@@ -30,13 +31,16 @@ def catalog_json(catalog: Catalog, names: PageNames, notice: str) -> str:
         for name, topic in catalog.stated_topics.items()
     )
     envelope = catalog.settings.envelope
-    return (
+    yield (
         f'{{"$comment": {one_line(notice)}\n,"title": {one_line(catalog.settings.title)}\n'
         f',"services": {_list(services)}\n,"topics": {_list(topics)}\n'
         f',"flows": {_list(_flow(flow, names) for flow in catalog.flows.values())}\n'
         f',"envelope": {_fields(envelope.fields if envelope else ())}\n'
-        f',"events": {_list(_event(event, names) for event in catalog.events)}}}\n'
+        ',"events": [\n'
     )
+    for index, event in enumerate(catalog.events):
+        yield f"{',' if index else ' '}{_event(event, names)}\n"
+    yield "]}\n"
 
 
 def _flow(flow: Flow, names: PageNames) -> str:

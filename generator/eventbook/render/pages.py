@@ -1,6 +1,6 @@
 """Says which Markdown pages there are, and what each template is given."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from eventbook.model.catalog import Catalog
@@ -32,27 +32,30 @@ def _changes(catalog: Catalog, old: Event, new: Event) -> Sequence[object]:
     return changes_between(old, new, catalog.settings.classifications)
 
 
-def pages(catalog: Catalog, names: PageNames, templates: Templates) -> Iterator[tuple[str, str]]:
-    """Yields each page's path from the top of the site, and its text."""
-
+def pages(catalog: Catalog, names: PageNames, templates: Templates) -> Iterator[tuple[str, Callable[[], str]]]:
+    """Yields each page's path from the top of the site, and a function that renders it."""
     top, below = Links(catalog, names, ""), Links(catalog, names, "../")
     register = Register(catalog)
-    shared = {
-        "catalog": catalog,
-        "graphs": Graphs(catalog, names),
-        "policies": Policies(catalog),
-        "consumed": Consumes(catalog, below).of,
-        "register": register,
-        "personal_fields": register.personal_fields,
-        "changes": partial(_changes, catalog),
-    }
+    render = partial(
+        templates.render,
+        catalog=catalog,
+        graphs=Graphs(catalog, names),
+        policies=Policies(catalog),
+        consumed=Consumes(catalog, below).of,
+        register=register,
+        personal_fields=register.personal_fields,
+        changes=partial(_changes, catalog),
+        links=below,
+    )
+
+    def page(template: str, **values: object) -> Callable[[], str]:
+        return lambda: render(template, **values)
+
     for path, template in _OVERVIEWS.items():
-        yield path, templates.render(template, links=below if "/" in path else top, **shared)
-    yield "llms.txt", templates.render("llms.txt.j2", links=Links(catalog, names, "", "/"), **shared)
+        yield path, page(template, links=below if "/" in path else top)
+    yield "llms.txt", page("llms.txt.j2", links=Links(catalog, names, "", "/"))
     for name, versions in catalog.versions.items():
-        page = templates.render("event.md.j2", name=name, versions=versions[::-1], links=below, **shared)
-        yield f"{names.page('event', name)}.md", page
+        yield f"{names.page('event', name)}.md", page("event.md.j2", name=name, versions=versions[::-1])
     for kind, things in catalog.resources.items():
         for name in names.slugs[kind]:
-            page = templates.render(f"{kind}.md.j2", links=below, **{kind: things[name]}, **shared)
-            yield f"{names.page(kind, name)}.md", page
+            yield f"{names.page(kind, name)}.md", page(f"{kind}.md.j2", **{kind: things[name]})

@@ -1,11 +1,13 @@
 """Gives all that belongs in `site/`. `generate` writes it and `check` compares it, so the two cannot disagree."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain
 
 from eventbook.files.tree import FileTree
 from eventbook.loading.publishable import publishable
 from eventbook.model.catalog import Catalog
-from eventbook.render.asyncapi_yaml import asyncapi_yaml
+from eventbook.model.schema import Schema
+from eventbook.render.asyncapi import asyncapi_yaml
 from eventbook.render.catalog_json import catalog_json
 from eventbook.render.filters import FILTERS
 from eventbook.render.links import PageNames
@@ -19,12 +21,32 @@ _GRAPH_PARTS = ("network", "nodes", "columns", "boards", "cards", "picture", "st
 _TABLE_PARTS = ("cells", "dates", "csv", "tables", "joins", "filters", "fields", "explorer")
 _SCRIPT_PARTS = (*_PAGE_PARTS, *_GRAPH_PARTS, *_TABLE_PARTS, "samples", "event", "totals", "start")
 _ATTRIBUTES = "".join(f"{path} linguist-generated\n" for path in ("/catalog.json", "/schemas/*", "/assets/eventbook.*"))
+_ASYNCAPI, _CATALOG = f"{SITE}/asyncapi.yaml", f"{SITE}/catalog.json"
+_Maker = Callable[[], Iterable[str]]
 
 
-def site_files(catalog: Catalog, tree: FileTree) -> dict[str, bytes]:
-    """Gives each file by its path from the repository's root. `tree` supplies the user's own templates."""
-    catalog = publishable(catalog, tree)
-    return {path: text.encode(errors="replace") for path, text in _files(catalog, Templates(tree, FILTERS))}
+class SiteFiles(Mapping[str, bytes]):
+    """Gives each file by its path from the repository's root. It makes a file when asked, and keeps none."""
+
+    def __init__(self, catalog: Catalog, tree: FileTree) -> None:
+        """`tree` supplies the user's own templates."""
+        self._makers = dict(_makers(publishable(catalog, tree), Templates(tree, FILTERS)))
+
+    def parts(self, path: str) -> Iterator[bytes]:
+        """Gives a file piece by piece, since two of them hold the whole catalog."""
+        return (text.encode(errors="replace") for text in self._makers[path]())
+
+    def __getitem__(self, path: str) -> bytes:
+        return b"".join(self.parts(path))
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._makers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._makers)
+
+    def __len__(self) -> int:
+        return len(self._makers)
 
 
 def script_of(modules: Iterable[str]) -> str:
@@ -33,20 +55,25 @@ def script_of(modules: Iterable[str]) -> str:
     return f'(() => {{\n"use strict";\n\n{script}}})();\n'
 
 
-def _files(catalog: Catalog, templates: Templates) -> Iterator[tuple[str, str]]:
-    def commented(name: str, content: str) -> tuple[str, str]:
-        return f"{SITE}/{name}", marked(f"{SITE}/{name}", content)
+def _makers(catalog: Catalog, templates: Templates) -> Iterator[tuple[str, _Maker]]:
+    def commented(name: str, content: Callable[[], str]) -> tuple[str, _Maker]:
+        path = f"{SITE}/{name}"
+        return path, lambda: [marked(path, content())]
+
+    def standalone(path: str, schema: Schema) -> tuple[str, _Maker]:
+        return path, lambda: [schema.standalone_text(notice(path))]
 
     names = PageNames(catalog)
-    # The two large files come first, so that their working memory is free for the pages.
-    yield commented("asyncapi.yaml", asyncapi_yaml(catalog))
-    yield f"{SITE}/catalog.json", catalog_json(catalog, names, notice(f"{SITE}/catalog.json"))
+    yield _ASYNCAPI, lambda: chain([marked(_ASYNCAPI, "")], asyncapi_yaml(catalog, merges=True))
+    yield _CATALOG, lambda: catalog_json(catalog, names, notice(_CATALOG))
     for name, page in pages(catalog, names, templates):
         yield commented(name, page)
-    yield commented("assets/eventbook.js", script_of(templates.source(f"script/{part}.js") for part in _SCRIPT_PARTS))
-    yield commented("assets/eventbook.css", "\n".join(map(templates.source, ("eventbook.css", "graph.css"))))
-    yield commented(NETWORK_FILE, network_script(network_of(catalog, names)))
-    yield commented(".gitattributes", _ATTRIBUTES)
+    yield commented(
+        "assets/eventbook.js", lambda: script_of(templates.source(f"script/{one}.js") for one in _SCRIPT_PARTS)
+    )
+    yield commented("assets/eventbook.css", lambda: "\n".join(map(templates.source, ("eventbook.css", "graph.css"))))
+    yield commented(NETWORK_FILE, lambda: network_script(network_of(catalog, names)))
+    yield commented(".gitattributes", lambda: _ATTRIBUTES)
     for event in catalog.events:
         if event.message and (file := names.schema_file(event)):
-            yield f"{SITE}/{file}", event.message.standalone_text(notice(f"{SITE}/{file}"))
+            yield standalone(f"{SITE}/{file}", event.message)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from eventbook.files.yaml_writer import Comment, Streamed, yaml_parts
 from eventbook.model.catalog import Catalog, Named, Server, Service, Settings, Team, Topic
 from eventbook.model.event import Event, Subscription
 from eventbook.render.asyncapi.messages import Messages
@@ -11,35 +12,50 @@ from eventbook.render.names import key
 _Use = tuple[str, Event, Subscription | None]  # a service sends an event, or receives it by a subscription
 
 
-def asyncapi_document(catalog: Catalog, service: Service | None = None) -> Object:
-    """Describes the whole catalog or, given a service, that one application."""
+def asyncapi_yaml(catalog: Catalog, service: Service | None = None, *, merges: bool = False) -> Iterator[str]:
+    """Describes the whole catalog or, given a service, that one application. The text comes in parts.
+
+    With `merges`, a comment heads each service's operations, or git would see two services' new ones as one change.
+    """
     settings = catalog.settings
-    uses = [use for one in ([service] if service else catalog.services.values()) for use in _uses(catalog, one)]
-    used = {event for _, event, _ in uses}
+    uses = {one.name: list(_uses(catalog, one)) for one in ([service] if service else catalog.services.values())}
+    used = {event for some in uses.values() for _, event, _ in some}
     events = [event for event in catalog.events if not service or event in used]
     kafka = {name: _is_kafka(topic, settings.servers) for name, topic in catalog.topics.items()}
-    channels = {}
-    for name, topic in catalog.topics.items():
-        carried = [event for event in topic.carried if not service or event in used]
-        if carried or not service:
-            channels[key(name)] = _channel(topic, carried, settings.servers, kafka=kafka[name])
-    operations: Object = {}
-    for use in uses:
-        name = _operation_key(*use)
-        while name in operations:
-            name += "_"
-        operations[name] = _operation(*use, kafka=kafka[use[1].topic])
-    messages = Messages()
-    built = {message_key(event): messages.message(event, kafka=kafka[event.topic]) for event in events}
-    return {
+
+    def channels() -> Iterator[tuple[str, Object]]:
+        for name, topic in catalog.topics.items():
+            carried = [event for event in topic.carried if not service or event in used]
+            if carried or not service:
+                yield key(name), _channel(topic, carried, settings.servers, kafka=kafka[name])
+
+    def operations() -> Iterator[tuple[str, Object | None]]:
+        taken: set[str] = set()
+        for user, some in uses.items():
+            if merges and used:
+                yield Comment(f"Service {key(user)}"), None
+            for use in some:
+                name = _operation_key(*use)
+                while name in taken:
+                    name += "_"
+                taken.add(name)
+                yield name, _operation(*use, kafka=kafka[use[1].topic])
+
+    def components() -> Iterator[tuple[str, Streamed]]:
+        messages = Messages()
+        yield "messages", Streamed((message_key(one), messages.message(one, kafka=kafka[one.topic])) for one in events)
+        yield "schemas", Streamed(sorted(messages.schemas.items()))
+
+    document = {
         "asyncapi": "3.0.0",
         "info": _info(settings, service),
         **stated({"servers": _servers(settings.servers)}),
-        "channels": channels,
-        "operations": operations,
-        "components": {"messages": built, "schemas": dict(sorted(messages.schemas.items()))},
+        "channels": Streamed(channels()),
+        "operations": Streamed(operations()),
+        "components": Streamed(components()),
         **({} if service else _organisation(catalog)),
     }
+    return yaml_parts(document)
 
 
 def _uses(catalog: Catalog, service: Service) -> Iterator[_Use]:
