@@ -49,7 +49,7 @@ def _others(old: Settings, new: Settings, *, envelope_compared: bool) -> Iterato
 
 
 def _is_seen_in_messages(one: Difference, old: Settings, new: Settings) -> bool:
-    if one.keys[0] != "envelope" or one.keys[-1].startswith("x-"):
+    if one.keys[0] != "envelope" or one.keys[-1].startswith("x-") or one.keys[1:2] == ("producer",):
         return False
     if not old.envelope or not new.envelope or one.keys[1] in ("schema", "headers"):
         return True

@@ -26,6 +26,7 @@ _USUAL_NAMES = {
     "version": ("eventVersion", "event_version", "version"),
     "payload": ("payload", "data"),
     "schemaRef": ("schemaRef", "schema_ref"),
+    "producer": ("producer",),
 }
 
 
@@ -88,7 +89,7 @@ def _envelope(form: dict[str, Any], where: Location, schemas: SchemaLibrary, lev
         role: form.get(role) or next((name for name in names if name in declared), None)
         for role, names in _USUAL_NAMES.items()
     }
-    for role in ("type", "version", "schemaRef"):
+    for role in ("type", "version", "schemaRef", "producer"):
         _check_field(roles[role], rows, where.at(role))
     for header, path in form.get("headers", {}).items():
         _check_field(path, rows, where.at("headers", header))
@@ -107,6 +108,7 @@ def _envelope(form: dict[str, Any], where: Location, schemas: SchemaLibrary, lev
         type=roles["type"],
         version=roles["version"],
         schema_ref=roles["schemaRef"],
+        producer=roles["producer"],
         headers=form.get("headers", {}),
         description=root.description,
         describes_payload=any(row.path != payload or row.declared for row in rows if paths.within(row.path, payload)),

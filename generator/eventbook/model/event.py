@@ -31,6 +31,7 @@ class Envelope(NamedTuple):
     type: str | None
     version: str | None
     schema_ref: str | None
+    producer: str | None
     headers: Mapping[str, str]
     """Maps each header's name to the path of the field that it copies."""
     description: str
