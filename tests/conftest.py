@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -28,3 +30,27 @@ def shop(repo):
     for path, text in FILES.items():
         repo.write(f"contracts/{path}", text)
     return repo
+
+
+@pytest.fixture
+def stand_in(monkeypatch):
+    """An empty stand-in for a schema registry, whose requests a test can see and disturb."""
+    from registries.servers import StandIn
+
+    for name in [name for name in os.environ if name.startswith("EVENTBOOK_REGISTRY_")]:
+        monkeypatch.delenv(name)
+    server = StandIn()
+    yield server
+    server.close()
+
+
+@pytest.fixture
+def registry(request):
+    """An empty schema registry: the one at EVENTBOOK_TEST_REGISTRY, or else the stand-in."""
+    if url := os.environ.get("EVENTBOOK_TEST_REGISTRY"):
+        from registries.real import borrowed
+
+        with borrowed(url) as real:
+            yield real
+    else:
+        yield request.getfixturevalue("stand_in")
