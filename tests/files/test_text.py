@@ -8,6 +8,7 @@ from html.parser import HTMLParser
 
 import cmarkgfm
 import markdown
+import pyromark
 import pytest
 import ruamel.yaml
 import yaml
@@ -49,6 +50,7 @@ RENDERERS = {
         text, Options.CMARK_OPT_UNSAFE, ["table", "autolink", "strikethrough"]
     ),
     "MkDocs": lambda text: markdown.markdown(text, extensions=["tables", "fenced_code", "admonition"]),
+    "eventbook site": lambda text: pyromark.html(text, options=pyromark.Options.ENABLE_TABLES),
 }
 SAFE_TAG = re.compile("p|em|strong|del|code|pre|a|br|hr|ul|ol|li|blockquote|h[3-6]|table|thead|tbody|tr|th|td")
 

@@ -11,6 +11,7 @@ from eventbook.loading.publishable import publishable
 from eventbook.loading.repository import Repository
 from eventbook.output.html import SiteSource, build_html, config_file
 from eventbook.render.search_names import search_names
+from eventbook.render.templates import has_own_templates
 
 EXAMPLES = """\
 examples:
@@ -32,7 +33,7 @@ def _write_pages(repository: Repository) -> SiteSource:
     else:
         catalog = generate_and_tell(repository.folder)
         file = config_file(repository.folder, catalog.settings.title)
-    return SiteSource(file, search_names(publishable(catalog, repository.tree)))
+    return SiteSource(file, search_names(publishable(catalog, repository.tree)), has_own_templates(repository.tree))
 
 
 def prepare_build(args: argparse.Namespace) -> SiteSource:

@@ -30,37 +30,44 @@ def refuse_unrelated(folder: Path) -> None:
 def install(built: Path, folder: Path) -> None:
     """Nothing changes if a file of somebody else's is in the way."""
     folder = folder.resolve()
-    new = {path: _digest(built / path) for path in _files(built)}
+    new = {path: _digest(built, path) for path in _files(built)}
+    present = {path: _digest(folder, path) for path in new}
     earlier = _recorded(folder)
     if earlier is None:
         earlier = _recognised(folder, new)
     ours = {path for path, _ in earlier}
     for path, digest in new.items():
-        is_taken = os.path.lexists(folder / path) and path not in ours and _digest(folder / path) != digest
+        is_taken = path not in ours and present[path] != digest and os.path.lexists(f"{folder}/{path}")
         if is_taken or not _is_plain(folder, path):
             refusal = "{file} belongs to the site, but no build wrote what is there. Move it, or choose another --out."
             raise UsageError(refusal, file=folder / path)
     _record(folder, earlier | set(new.items()))  # so that a killed run leaves no file unknown
     for path, digest in earlier:
-        if path not in new and _is_plain(folder, path) and _digest(folder / path) == digest:
+        if path not in new and _is_plain(folder, path) and _digest(folder, path) == digest:
             (folder / path).unlink()
             with suppress(OSError):
                 for parent in Path(path).parents[:-1]:
                     (folder / parent).rmdir()  # only while that leaves them empty
     for path, digest in new.items():
-        if _digest(folder / path) != digest:
-            write_atomically(folder / path, (built / path).read_bytes())
+        if present[path] != digest:
+            write_atomically(f"{folder}/{path}", _read(built, path))
     _record(folder, set(new.items()))
 
 
 def _files(folder: Path) -> Iterator[str]:
     for above, folders, names in os.walk(folder):
         folders[:] = [name for name in folders if name != ".git"]
-        yield from (Path(above, name).relative_to(folder).as_posix() for name in names)
+        inside = Path(above).relative_to(folder).parts
+        yield from ("/".join((*inside, name)) for name in names)
 
 
-def _digest(file: Path) -> str:
-    return sha256(file.read_bytes()).hexdigest()[:16] if file.is_file() else ""
+def _read(folder: Path, path: str) -> bytes:
+    with open(f"{folder}/{path}", "rb", buffering=0) as file:
+        return file.readall()
+
+
+def _digest(folder: Path, path: str) -> str:
+    return sha256(_read(folder, path)).hexdigest()[:16] if os.path.isfile(f"{folder}/{path}") else ""
 
 
 def _is_plain(folder: Path, path: str) -> bool:
@@ -94,4 +101,4 @@ def _recognised(folder: Path, new: dict[str, str]) -> _Written:
         source = f"{page}.md" if path.endswith(".html") else path
         return (folder / path).is_file() and os.fsencode(claim(f"{SITE}/{source}")) in (folder / path).read_bytes()
 
-    return {(path, _digest(folder / path)) for path in _files(folder) if path in listed or is_marked(path)}
+    return {(path, _digest(folder, path)) for path in _files(folder) if path in listed or is_marked(path)}

@@ -15,11 +15,14 @@ from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 
 from eventbook.files.writing import write_atomically
+from eventbook.model import progress
 from eventbook.model.errors import UsageError
 from eventbook.output.build_folder import install, refuse_unrelated
 from eventbook.output.layout.plugin import GraphLayout
-from eventbook.output.mkdocs_plugins import Progress, QuickTables
+from eventbook.output.mkdocs_plugins import PREFIX, Progress, QuickTables
+from eventbook.output.quick_pages import QuickPages, has_usual_markdown
 from eventbook.output.search.plugin import Search
+from eventbook.output.shared_menu import SharedMenu
 from eventbook.render.marker import SITE
 from eventbook.render.mkdocs_config import mkdocs_config
 from eventbook.render.search_names import SearchNames
@@ -32,6 +35,8 @@ class SiteSource(NamedTuple):
 
     config_file: Path
     names: SearchNames
+    has_own_templates: bool
+    """The pages may then hold Markdown that only Python-Markdown reads."""
 
 
 def config_file(root: Path, title: str) -> Path:
@@ -65,23 +70,26 @@ def read_config(source: SiteSource, out: Path | None = None) -> MkDocsConfig:
     config = load_config(str(file), site_dir=out and str(out))
     if Path(config.docs_dir).resolve() != (file.parent / SITE).resolve():
         raise UsageError("{file} must have `docs_dir: site` and `site_dir: build/site`.", file=file.name)
-    config.plugins["eventbook/tables"] = QuickTables()
-    config.plugins["eventbook/search"] = Search(source.names)
-    config.plugins["eventbook/layout"] = GraphLayout()
+    is_usual = has_usual_markdown(config) and not source.has_own_templates
+    config.plugins[f"{PREFIX}pages"] = QuickPages() if is_usual else QuickTables()
+    config.plugins[f"{PREFIX}search"] = Search(source.names)
+    config.plugins[f"{PREFIX}layout"] = GraphLayout()
+    config.plugins[f"{PREFIX}menu"] = SharedMenu()
     return config
 
 
 def build_html(source: SiteSource, out: Path | None) -> Path:
-    with mkdocs_messages(), TemporaryDirectory(prefix="eventbook-") as built:
+    with mkdocs_messages(), TemporaryDirectory(prefix="eventbook-") as built, progress.phase("Building") as phase:
         config = read_config(source, out)
         folder = Path(config.site_dir)
         refuse_unrelated(folder)
         config.site_dir = built  # MkDocs empties the folder that it is given
-        config.plugins["eventbook/progress"] = Progress()
+        config.plugins[f"{PREFIX}progress"] = Progress(phase)
         config.plugins.on_startup(command="build", dirty=False)
         try:
             build(config)
         finally:
             config.plugins.on_shutdown()
+        phase.label, phase.total, phase.done = "Copying the site", None, 0
         install(Path(built), folder)
     return folder

@@ -1,7 +1,5 @@
 """eventbook adds these plugins to a build. mkdocs.yml names none of them, so plain MkDocs builds the site too."""
 
-import sys
-import time
 from typing import Any
 
 from mkdocs.config.defaults import MkDocsConfig
@@ -9,10 +7,17 @@ from mkdocs.plugins import BasePlugin
 from mkdocs.structure.files import Files
 from mkdocs.structure.pages import Page
 
+from eventbook.model.progress import Phase
 from eventbook.output.plain_cells import PlainCells
 from eventbook.render.marker import SITE, claim
 
-_PROGRESS_SECONDS = 2
+PREFIX = "eventbook/"
+"""The name of each plugin of eventbook's starts so."""
+
+
+def has_other_plugins(config: MkDocsConfig) -> bool:
+    """Hooks count as plugins. Material's search does not, since eventbook's takes its place."""
+    return any(not name.startswith(PREFIX) and name != "material/search" for name in config.plugins)
 
 
 def is_generated(page: Page) -> bool:
@@ -31,21 +36,18 @@ class QuickTables(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
 
 
 class Progress(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
-    """Says how far a long build has come. A short one stays quiet."""
+    """Counts the pages as they are read, and again as they are written."""
+
+    def __init__(self, phase: Phase) -> None:
+        self._phase = phase
 
     def on_nav(self, nav: Any, /, *, files: Files, **_: Any) -> None:
-        self._total = len(files.documentation_pages())
-        self._done = {"Reading": 0, "Writing": 0}
-        self._told = time.monotonic()
+        self._phase.label, self._phase.total = "Reading pages", len(files.documentation_pages())
 
-    def on_page_markdown(self, markdown: str, /, **_: Any) -> None:
-        self._count("Reading")
+    def on_env(self, env: Any, /, **_: Any) -> None:
+        self._phase.label, self._phase.done = "Writing pages", 0
 
-    def on_page_context(self, context: Any, /, **_: Any) -> None:
-        self._count("Writing")
+    def on_page_markdown(self, item: Any, /, **_: Any) -> None:
+        self._phase.done += 1
 
-    def _count(self, verb: str) -> None:
-        self._done[verb] += 1
-        if time.monotonic() - self._told > _PROGRESS_SECONDS:
-            self._told = time.monotonic()
-            print(f"{verb} page {self._done[verb]:,} of {self._total:,}", file=sys.stderr, flush=True)
+    on_page_context = on_page_markdown

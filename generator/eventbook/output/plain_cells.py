@@ -1,6 +1,7 @@
 """Spares Python-Markdown from trying all its patterns on table cells that hold plain words or one field path.
 
-That is most cells of a generated page, and a fifth of the build. The HTML is the same without it.
+That is most cells of a generated page, and a fifth of a build that cannot use `quick_pages.py`.
+The HTML is the same without it.
 """
 
 import re

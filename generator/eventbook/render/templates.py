@@ -29,6 +29,13 @@ def _as_markdown(value: Any) -> str:
     return escape.NOT_STATED if value is None else escape.text(str(value))
 
 
+def has_own_templates(tree: FileTree) -> bool:
+    """Tells whether the repository has a page's template that differs from the shipped one."""
+    shipped = {f"templates/{file.name}": file for file in TEMPLATES.glob("*.j2")}
+    own = (path for path in shipped if tree.exists(path))
+    return any(decode(path, tree.read(path)) != decode("", shipped[path].read_bytes()) for path in own)
+
+
 class Templates:
     def __init__(self, tree: FileTree, filters: Mapping[str, Callable[..., Any]]) -> None:
         self._tree = tree
@@ -58,9 +65,7 @@ class Templates:
 
     def _environment_class(self) -> type[jinja2.Environment]:
         """A pull request's templates must not run code in CI. The shipped ones are spared the sandbox's cost."""
-        own = [file for file in TEMPLATES.glob("*.j2") if self._overridden(file.name)]
-        changed = any(self.source(file.name) != decode("", file.read_bytes()) for file in own)
-        return ImmutableSandboxedEnvironment if changed else jinja2.Environment
+        return ImmutableSandboxedEnvironment if has_own_templates(self._tree) else jinja2.Environment
 
     def render(self, name: str, /, **values: Any) -> str:
         try:

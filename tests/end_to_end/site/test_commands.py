@@ -1,12 +1,6 @@
 """`eventbook site`."""
 
-import re
-import subprocess
-import sys
-
 import pytest
-
-from support import PROJECT
 
 
 @pytest.fixture
@@ -40,24 +34,6 @@ def test_a_config_that_would_wipe_the_catalog_is_refused(small, config):
     small.write("mkdocs.yml", config)
     assert small.run("site").status == 2
     assert "First words." in small.read("site/events/placed.md")
-
-
-def without_additions(content):
-    """Only eventbook's own build has its search box and the graphs' coordinates."""
-    search = rb"<header .*?</header>|<(link|script) [^>]*search/box[^>]*>(</script>)?"
-    return re.sub(search + rb'| data-drawings="[^"]*"', b"", content, flags=re.DOTALL).split()
-
-
-def test_site_gives_the_same_pages_as_plain_mkdocs(repo):
-    repo.copy(PROJECT, "contracts", "site", "mkdocs.yml").ok("site")
-    ours = repo.snapshot("build")
-    subprocess.run(
-        [sys.executable, "-m", "mkdocs", "build", "--strict"], cwd=repo.root, check=True, capture_output=True
-    )
-    plain = repo.snapshot("build")
-    assert plain.keys() - ours.keys() == {"build/site/search/search_index.json"}
-    for path in plain.keys() & ours.keys():
-        assert without_additions(ours[path]) == without_additions(plain[path]), path
 
 
 def test_a_persons_page_and_hooks_are_treated_as_plain_mkdocs_treats_them(small):

@@ -25,9 +25,12 @@ def seats(order: Sequence[str], links: Iterable[Pair], columns: int) -> dict[str
         return sum((x - other_x) ** 2 + (y - other_y) ** 2 for (x, y), (other_x, other_y) in ends)
 
     for _ in range(_ROUNDS):
+        at_first = seat.copy()
         for one, other in combinations(order, 2):
             before = length((one, other))
             seat[one], seat[other] = seat[other], seat[one]
             if length((one, other)) >= before:
                 seat[one], seat[other] = seat[other], seat[one]
+        if seat == at_first:
+            break
     return seat

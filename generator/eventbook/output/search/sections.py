@@ -9,6 +9,8 @@ _UNREAD = {"script", "style", "svg", "template", "object"}
 _VOID = {"area", "br", "col", "embed", "hr", "img", "input", "link", "meta", "source", "track", "wbr"}
 _INLINE = {"a", "abbr", "b", "code", "del", "em", "i", "kbd", "mark", "span", "strong", "sub", "sup", "wbr"}
 _BULK = re.compile(r"<(table|pre)>.*?</\1>", re.DOTALL)
+_PLAIN_SPAN = re.compile(r'<(a|code|strong)(?: href="[^"]*")?>([^<]*)</\1>')
+_PLAIN_BLOCK = re.compile(r"<(p|li)>([^<]*)</\1>")
 
 
 class Section(NamedTuple):
@@ -19,8 +21,11 @@ class Section(NamedTuple):
 
 
 def without_bulk(html: str) -> str:
-    """Drops the tables, graphs and samples of a generated page. Its names have an index of their own."""
-    return _BULK.sub("", html)
+    """Drops the tables, graphs and samples of a generated page. Its names have an index of their own.
+
+    The tags round plain text go too, since the parser is slow and would make nothing of them.
+    """
+    return _PLAIN_BLOCK.sub(r" \2", _PLAIN_SPAN.sub(r"\2", _BULK.sub("", html)))
 
 
 def sections_of(html: str) -> list[Section]:
