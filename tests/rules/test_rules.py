@@ -57,7 +57,8 @@ def noted(note, path="payload.note"):
 
 PRIVATE = add(ENTRY, "visibility: private")
 PERSONAL = noted("{classification: pii, justification: Read by the courier.}")
-PROTO = both(delete(SCHEMA), add("contracts/events/placed-v1.proto", "message Placed {}"))
+THRIFT = both(delete(SCHEMA), add("contracts/events/placed-v1.thrift", "struct Placed {}"))
+PROTO = "contracts/events/placed-v1.proto"
 VERSION_2 = second("OrderPlaced", 2)
 ALSO_VERSION_2 = add(SERVICE, "  - {event: OrderPlaced, version: 2, group: billing.invoice}")
 UNGUARDED = swap(SERVICE, "    replayGuard: inbox\n")
@@ -86,7 +87,8 @@ BROKEN = [
     ("missing-invalid-sample", delete(INVALID), ENTRY, 1),
     ("missing-topic", swap(ENTRY, "topic: shop.order.events.v1\n"), ENTRY, 1),
     ("missing-description", field("size: {type: integer}"), SCHEMA, 7),
-    ("unchecked-schema", PROTO, ENTRY, 1),
+    ("unchecked-schema", THRIFT, ENTRY, 1),
+    ("unread-schema", both(delete(SCHEMA), add(PROTO, "\nmessage {")), PROTO, 2),
     ("valid-sample-fails", swap(VALID, '"A-1"', "7"), VALID, 6),
     ("valid-sample-fails", swap(VALID, "10:00:00Z", "10:00:00"), VALID, 5),
     ("invalid-sample-passes", swap(INVALID, '"orderId": 1', '"orderId": "1"'), INVALID, 1),
@@ -194,12 +196,13 @@ KEPT = [
     ("missing-replay-policy", both(NO_REPLAY, add(ENTRY, "replayRules: [Projections only.]"))),
     ("missing-meaning", swap(ENTRY, "semantic: The order exists.", "description: Todo item exists.")),
     ("missing-schema", both(delete(SCHEMA), add(ENTRY, "schema: {type: object}"))),
-    ("missing-valid-sample", both(PROTO, delete(VALID))),
+    ("missing-valid-sample", both(THRIFT, delete(VALID))),
     ("missing-invalid-sample", both(delete(INVALID), PRIVATE)),
     ("missing-topic", both(swap(ENTRY, "topic: shop.order.events.v1\n"), PRIVATE)),
     ("missing-description", field("kind: {const: order}")),
     ("unchecked-schema", avro('{"name": "a", "type": "int"}')),
-    ("valid-sample-fails", PROTO),
+    ("valid-sample-fails", THRIFT),
+    ("unread-schema", both(delete(SCHEMA), add(PROTO, "message Placed {}"))),
     ("valid-sample-fails", swap(VALID, "OrderPlaced", "OrderPaid")),
     ("invalid-sample-passes", delete(SCHEMA)),
     ("invalid-sample-passes", both(swap(INVALID, '"orderId": 1', '"orderId": "1"'), swap(INVALID, "Placed", "Paid"))),
@@ -209,7 +212,7 @@ KEPT = [
     ("orphan-sample", add(INVALID.replace("-v1.", ".empty."), "{}")),
     ("orphan-schema", both(add("contracts/events/id.schema.json", "{}"), field("id: {$ref: id.schema.json}"))),
     ("unknown-field", swap(SERVICE, "payload.orderId", "occurredAt, payload")),
-    ("unknown-field", PROTO),
+    ("unknown-field", THRIFT),
     ("unusable-key", swap(ENTRY, "payload.orderId", "eventType")),
     ("unknown-event", add(ENTRY, "replies: [OrderPlaced]")),
     ("unknown-version", swap(SERVICE, "version: 1", "version: 1.0.0")),

@@ -343,7 +343,7 @@ def test_what_cannot_be_checked_never_passes(repo):
     enveloped(repo)
     repo.event("Bare")
     repo.event("Proto")
-    repo.write("contracts/events/Proto.proto", "message Proto {}")
+    repo.write("contracts/events/Proto.proto", "message Proto {")
     catalog = eventbook.load(repo.root)
     for name, said in {"Bare": "has no schema", "Proto": "does not read Protobuf"}.items():
         for call in (catalog.validate, catalog.event(name).validate, catalog.event(name).read):

@@ -23,6 +23,8 @@ class Files:
         self.homes = homes_in(tree, self.paths)
         self.used: set[str] = set()
         """Holds the files that an entry, a schema or a setting has picked up."""
+        self.search_paths: Sequence[str] = ()
+        self.expected: Iterable[str] = ()
         self._by_folded = {path.casefold(): path for path in self.paths}
 
     def take_as_read(self, sources: Iterable[Source]) -> None:
@@ -59,7 +61,12 @@ class Files:
 
     def text(self, path: str) -> str:
         self.used.add(path)
-        self._texts[path] = replaced(decode(path, self.tree.read(path)), self._hidden.get(path, ()))
+        return self.peek_text(path)
+
+    def peek_text(self, path: str) -> str:
+        """Reads a file without picking it up."""
+        if path not in self._texts:
+            self._texts[path] = replaced(decode(path, self.tree.read(path)), self._hidden.get(path, ()))
         return self._texts[path]
 
     def document(self, path: str) -> Document:
@@ -79,4 +86,5 @@ class Files:
     def sources(self) -> tuple[Source, ...]:
         """Gives the files that were picked up, and could be read."""
         parsed = (one for path, one in self._documents.items() if path in self.used and isinstance(one, Document))
-        return (*parsed, *(WholeFile(path, text) for path, text in self._texts.items() if path not in self._documents))
+        texts = (one for one in self._texts.items() if one[0] in self.used and one[0] not in self._documents)
+        return (*parsed, *(WholeFile(path, text) for path, text in texts))

@@ -33,6 +33,7 @@ from eventbook.model.resources import extensions
 from eventbook.model.schema import Schema
 from eventbook.model.version import Version
 from eventbook.model.words import Phrase
+from eventbook.schemas.files import locate
 from eventbook.schemas.languages import SCHEMA_SUFFIXES
 from eventbook.schemas.library import SchemaLibrary, takes_envelope
 
@@ -127,15 +128,27 @@ def _payload_rows(
 
 
 def read_schema(form: Mapping[str, Any], where: Location, files: Files, schemas: SchemaLibrary) -> Schema | None:
+    name = str(form.get("eventType", ""))
     if form.get("schema") not in (None, ""):
-        return schemas.read(form["schema"], where.at("schema"))
+        return schemas.read(form["schema"], where.at("schema"), name)
     stem = stem_of(where.file)
     beside = files.with_stem(stem, SCHEMA_SUFFIXES)
     if len(beside) > 1:
         files.used.update(beside)
         message = Phrase("Both {one} and {other} could be this entry's schema.", one=beside[0], other=beside[1])
         raise FindingsError.at(where, "ambiguous-reference", message, "Name one with `schema`, or delete the other.")
-    return schemas.read_file(beside[0]) if beside else None
+    return schemas.read_file(beside[0], name=name) if beside else None
+
+
+def schema_files(form: Mapping[str, Any], where: Location, files: Files) -> list[str]:
+    """Gives the file that `read_schema` will read, if that shows without reading it."""
+    written = form.get("schema")
+    if written in (None, ""):
+        return files.with_stem(stem_of(where.file), SCHEMA_SUFFIXES)
+    try:
+        return [locate(files, where, written.partition("#")[0])] if isinstance(written, str) else []
+    except FindingsError:
+        return []
 
 
 def _notes(values: dict[str, Any], key: str, entry: Location, levels: Sequence[str]) -> dict[str, FieldNote]:

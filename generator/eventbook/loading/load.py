@@ -10,7 +10,7 @@ from eventbook.files.tree import FileTree
 from eventbook.loading import named
 from eventbook.loading.contract_files import Files
 from eventbook.loading.earlier import Earlier
-from eventbook.loading.entries import Surroundings, build_event, read_schema
+from eventbook.loading.entries import Surroundings, build_event, read_schema, schema_files
 from eventbook.loading.forms import read_form
 from eventbook.loading.ownership import Declaration, Ownership, of_the_hub
 from eventbook.loading.samples import read_samples
@@ -81,6 +81,7 @@ class _Loader:
 
     def load(self) -> Catalog:
         settings = self._settings()
+        self._files.search_paths = settings.proto_paths
         self._ownership = Ownership(self._files.homes, settings.members)
         described = {kind.name: self._described(kind) for kind in NAMED_KINDS}
         subscriptions = list(named.read_subscriptions(described["service"]))
@@ -153,7 +154,9 @@ class _Loader:
     def _events(self, forms: dict[str, dict[str, Any]], around: Surroundings) -> tuple[Event, ...]:
         declared: dict[tuple[str, Version], Location] = {}
         events = []
-        entries = ((form, Location(self._files.document(file))) for file, form in forms.items() if form)
+        entries = [(form, Location(self._files.document(file))) for file, form in forms.items() if form]
+        unknown = (one for one in entries if not self._known_event(one[1].file, around))
+        self._files.expected = (file for form, where in unknown for file in schema_files(form, where, self._files))
         self._ownership.settle_moves(
             EVENT, [Declaration(one["eventType"], at, one["eventVersion"]) for one, at in entries]
         )

@@ -1,7 +1,7 @@
 """Reads catalog.yaml."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from eventbook.files.document import Document
@@ -16,6 +16,7 @@ from eventbook.model.field import Field
 from eventbook.model.location import Location
 from eventbook.model.resources import extensions
 from eventbook.model.suggest import did_you_mean
+from eventbook.schemas.files import relative_to
 from eventbook.schemas.library import SchemaLibrary
 
 LEVELS = ("public", "internal-reference", "internal-business", "confidential-business", "pii", "sensitive-pii")
@@ -51,10 +52,20 @@ def read_settings(document: Document, schemas: SchemaLibrary) -> Settings:
         topic_pattern=form.get("naming", {}).get("topic"),
         members=links.members,
         hub=links.hub,
+        proto_paths=tuple(_folders(form.get("protoPaths", ()), where.at("protoPaths"))),
         extensions=extensions(form),
         values=form,
         location=where,
     )
+
+
+def _folders(written: Sequence[str], where: Location) -> Iterator[str]:
+    for index, one in enumerate(written):
+        folder = relative_to(where, one)
+        if folder is None:
+            message = "`{written}` leads outside the folder that holds contracts/."
+            raise FindingsError.at(where.at(index), "escaping-reference", message, written=one)
+        yield folder
 
 
 def _classifications(form: dict[str, Any], where: Location) -> Classifications:

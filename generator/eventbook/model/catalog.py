@@ -57,6 +57,8 @@ class Settings(NamedTuple):
     topic_pattern: str | None
     members: Mapping[str, Member]
     hub: Hub | None
+    proto_paths: tuple[str, ...]
+    """Protobuf's imports are looked for in these folders, whose paths start at the catalog's root."""
     extensions: Mapping[str, Any]
     values: Mapping[str, Any]
     """Holds what the file states, by key."""

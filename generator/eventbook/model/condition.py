@@ -20,6 +20,7 @@ class Test(Enum):
     PRESENT = "{field} is present"
     ABSENT = "{values} is absent"
     VARIANT = "the variant is {values}"
+    CHOSEN = "the variant of {field} is {values}"
     POSITION = "it is variant {values}"
     SYMBOL = "{values}"
     KEY_MATCHES = "the key matches {values}"

@@ -1,7 +1,7 @@
 """A flattened schema is rows, which are the same for every language."""
 
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from eventbook.model import paths
 from eventbook.model.condition import VariantLabel, When
@@ -41,6 +41,15 @@ def items_of(types: Sequence[ValueType]) -> tuple[ValueType, ...]:
     return tuple(item for one in types if one.kind == "array" for item in one.element)
 
 
+class Symbol(NamedTuple):
+    """A symbol is one value of an enum, in a language that says more of it than its name."""
+
+    name: str
+    number: int
+    description: str = ""
+    deprecated: bool = False
+
+
 class Field(NamedTuple):
     """A row is a tuple, since a large catalog builds hundreds of thousands.
 
@@ -78,6 +87,11 @@ class Field(NamedTuple):
     """Its schemas give these as `x-classification`. The loader turns them into the last two values."""
     meanings: tuple[tuple[str, Any], ...] = ()
     """Each is a keyword that no validator reads but that says what a value means, such as `("x-unit", "cents")`."""
+    number: int | None = None
+    """It is sent under this number, and not under its name."""
+    presence: Literal["explicit", "implicit"] | None = None
+    """With `implicit`, a reader always gets a value, and cannot tell the default from a field that was not set."""
+    symbols: tuple[Symbol, ...] = ()
     declared: str | None = None
     """This is the classification given to it or to a parent."""
     classification: str | None = None

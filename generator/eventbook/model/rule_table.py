@@ -36,7 +36,9 @@ _TABLE = (
              Trait.ABOUT_ABSENCE),
         Rule("unchecked-schema",
              "The schema is in a language that eventbook reads, so that fields and samples can be checked.", "warning",
-             "Describe it in JSON Schema or Avro, or excuse this rule."),
+             "Describe it in JSON Schema, Avro or Protobuf, or excuse this rule."),
+        Rule("unread-schema", "A `.proto` compiles, and its entry names one message in it.", "error",
+             "Correct it. Until then the schema is only shown as source, and nothing is checked against it."),
     ]),
     *theme("Samples", "lint", [
         Rule("valid-sample-fails", "A valid sample passes the envelope and the payload's schema, formats included.",

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 from eventbook.model import limits
 from eventbook.model.field import Field
-from eventbook.model.finding import NOTHING
+from eventbook.model.finding import NOTHING, Finding
 from eventbook.model.location import Location, Pointer
 from eventbook.model.words import Phrase
 
@@ -94,7 +94,9 @@ class Schema(ABC):
     language: str
     location: Location
     source_text: str | None = None
-    """It is set only for a language that eventbook does not read: it has no fields, and nothing can be checked."""
+    """It is set only for a schema that eventbook has not read: it has no fields, and nothing can be checked."""
+    faults: Sequence[Finding] = ()
+    """These say why it was not read, where eventbook does read its language."""
 
     def undeclared(self, message: Any) -> Sequence[Pointer]:
         """Finds the undeclared fields that `violations` may let through. A closed language lets none through."""

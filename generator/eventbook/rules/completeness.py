@@ -5,6 +5,8 @@ from collections.abc import Iterator
 
 from eventbook.loading.samples import stem_of
 from eventbook.model.event import Event
+from eventbook.model.finding import Finding
+from eventbook.model.location import Location, WholeFile
 from eventbook.model.placeholders import is_stated
 from eventbook.model.rule_table import RULES
 from eventbook.rules.hit import Context, Hit, is_readable
@@ -14,7 +16,9 @@ def check(context: Context) -> Iterator[Hit]:
     levels = context.catalog.settings.classifications.levels
     for event in context.catalog.events:
         where = event.location.at("eventType")
-        if event.schema and not is_readable(event):
+        if event.schema and event.schema.faults:
+            yield from (_unread(event, fault) for fault in event.schema.faults)
+        elif event.schema and not is_readable(event):
             message = "`{event.label}` is in {event.schema.language}, so its fields and samples are not checked."
             yield Hit("unchecked-schema", where, message, event)
         for rule, what in _lacks(event):
@@ -29,6 +33,11 @@ def check(context: Context) -> Iterator[Hit]:
         if not team.handle:
             where = team.location or settings.location.at("codeowners")
             yield Hit("missing-handle", where, "The team `{name}` has no handle.", name=team.name)
+
+
+def _unread(event: Event, fault: Finding) -> Hit:
+    where = Location(WholeFile(fault.file or event.location.file, line=fault.line or 1))
+    return Hit("unread-schema", where, "{cause}", event, remedy=fault.remedy, merge=fault, cause=fault.wording)
 
 
 def _lacks(event: Event) -> Iterator[tuple[str, str]]:

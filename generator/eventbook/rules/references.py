@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from eventbook.model import paths
 from eventbook.model.event import Event, Subscription
+from eventbook.model.field import Field
 from eventbook.model.location import Location
 from eventbook.model.words import Phrase, Words
 from eventbook.rules import lookalikes, mentions
@@ -71,13 +72,20 @@ def _flaw_in_key(event: Event, key: str) -> Words | None:
         path = paths.write(steps[:length])
         subject = "it" if path == key else Phrase("`{path}`", path=path)
         if row := event.field(path):
-            if not row.required:
+            if _may_be_missing(row):
                 return Phrase("{subject} is optional", subject=subject)
             if "null" in row.types:
                 return Phrase("{subject} may be null", subject=subject)
             if path == key and not (row.types and _SCALARS.issuperset(row.types)):
                 return Phrase("its type is {type}, not a scalar", type=row.label)
     return None
+
+
+def _may_be_missing(row: Field) -> bool:
+    """Where fields have presence, no nested message can be required, so only the key's own field is held to that."""
+    if row.presence == "implicit" or (row.presence and "object" in row.types and not row.only_when):
+        return False
+    return not row.required
 
 
 def _check_subscription(context: Context, subscription: Subscription) -> Iterator[Hit]:

@@ -1,8 +1,8 @@
 """A schema reader needs these things from the loader."""
 
 import posixpath
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, Protocol
 
 from eventbook.model.errors import FindingsError
 from eventbook.model.location import Location, Source
@@ -30,11 +30,34 @@ class SchemaFiles(Protocol):
         """Parses a file as `document` does, but the file does not count as used."""
 
 
+class CatalogFiles(SchemaFiles, Protocol):
+    """A language that compiles its files needs to know more of the catalog."""
+
+    paths: Sequence[str]
+    """These are the files under `contracts/`."""
+    used: set[str]
+    search_paths: Sequence[str]
+    """Imports are looked for in these folders too."""
+    expected: Iterable[str]
+    """Entries are about to ask for these files. A reader that is quicker with all at once may go through them, once."""
+
+    def peek_text(self, path: str) -> str:
+        """Reads a file as `text` does, but the file does not count as used."""
+
+
+class Request(NamedTuple):
+    file: str
+    fragment: str = ""
+    """This is what follows `#` in the path that is written at `asked_at`."""
+    asked_at: Location | None = None
+    name: str = ""
+    """This is the type of the event that asks."""
+
+
 class Reader(Protocol):
     """Reads the schemas of one language in one catalog. Faults raise `FindingsError`."""
 
-    def read(self, file: str, fragment: str, asked_at: Location | None, /) -> Schema:
-        """`fragment` is what follows `#` in the path that is written at `asked_at`."""
+    def read(self, request: Request, /) -> Schema: ...
 
 
 def relative_to(where: Location, written: str) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 from eventbook.model.event import Envelope
 from eventbook.model.schema import Schema
 from eventbook.model.version import Version
-from eventbook.schemas.files import Reader, SchemaFiles
+from eventbook.schemas.files import CatalogFiles, Reader
 from eventbook.schemas.json_schema.envelope import enclose
 from eventbook.schemas.json_schema.reader import JsonSchemaReader
 from eventbook.schemas.opaque import OpaqueReader
@@ -27,7 +27,7 @@ class Language(NamedTuple):
     name: str
     suffixes: tuple[str, ...]
     """This is what follows an entry's stem in the name of its schema, in lower case."""
-    reader: Callable[[SchemaFiles], Reader]
+    reader: Callable[[CatalogFiles], Reader]
     media_types: tuple[str, ...] = ()
     """These are the words by which a media type, such as AsyncAPI's `schemaFormat`, names the language."""
     is_data: bool = False
@@ -39,10 +39,16 @@ class Language(NamedTuple):
     """Without it, messages are JSON."""
 
 
-def _avro_reader(files: SchemaFiles) -> Reader:
+def _avro_reader(files: CatalogFiles) -> Reader:
     from eventbook.schemas.avro.reader import AvroReader  # only a catalog that uses Avro pays for the import
 
     return AvroReader(files)
+
+
+def _protobuf_reader(files: CatalogFiles) -> Reader:
+    from eventbook.schemas.protobuf.reader import ProtobufReader
+
+    return ProtobufReader(files)
 
 
 def _shown_as_source(name: str, suffix: str, *media_types: str) -> Language:
@@ -61,7 +67,7 @@ JSON_SCHEMA = Language(
 LANGUAGES = (
     JSON_SCHEMA,
     Language("Avro", (".avsc",), _avro_reader, ("avro",), is_data=True, standalone_suffix=".avsc"),
-    _shown_as_source("Protobuf", ".proto", "protobuf"),
+    Language("Protobuf", (".proto",), _protobuf_reader, ("protobuf",)),
     _shown_as_source("XML Schema", ".xsd", "xml", "xsd"),
     _shown_as_source("Thrift", ".thrift", "thrift"),
     _shown_as_source("Avro IDL", ".avdl"),

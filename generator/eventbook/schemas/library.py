@@ -7,7 +7,7 @@ from eventbook.model.event import Envelope
 from eventbook.model.location import Location
 from eventbook.model.schema import Schema
 from eventbook.model.version import Version
-from eventbook.schemas.files import Reader, SchemaFiles, locate
+from eventbook.schemas.files import CatalogFiles, Reader, Request, locate
 from eventbook.schemas.json_schema.reader import JsonSchemaReader
 from eventbook.schemas.json_schema.reading.openapi import event_schema_in as event_schema_in
 from eventbook.schemas.languages import BY_NAME, JSON_SCHEMA, SCHEMA_SUFFIXES, language_of
@@ -16,23 +16,24 @@ from eventbook.schemas.languages import BY_NAME, JSON_SCHEMA, SCHEMA_SUFFIXES, l
 class SchemaLibrary:
     """Reads each schema once, however many events use it. Faults raise `FindingsError`."""
 
-    def __init__(self, files: SchemaFiles) -> None:
+    def __init__(self, files: CatalogFiles) -> None:
         self._files = files
         self._json = JsonSchemaReader(files)
         self._readers: dict[str, Reader] = {JSON_SCHEMA.name: self._json}
 
-    def read(self, written: Any, where: Location) -> Schema:
+    def read(self, written: Any, where: Location, name: str = "") -> Schema:
         """`written` stands at `where`: a path with an optional `#/pointer`, or an inline JSON Schema."""
         if not isinstance(written, str):
             return self._json.read_inline(where)
         path, _, fragment = written.partition("#")
-        return self.read_file(locate(self._files, where, path) if path else where.file, fragment, where)
+        return self.read_file(locate(self._files, where, path) if path else where.file, fragment, where, name)
 
-    def read_file(self, file: str, fragment: str = "", where: Location | None = None) -> Schema:
+    def read_file(self, file: str, fragment: str = "", where: Location | None = None, name: str = "") -> Schema:
+        """`name` is the type of the event that asks."""
         language = language_of(file)
         if language.name not in self._readers:
             self._readers[language.name] = language.reader(self._files)
-        return self._readers[language.name].read(file, fragment, where)
+        return self._readers[language.name].read(Request(file, fragment, where, name))
 
     def read_json(self, written: Any, where: Location) -> Schema:
         """Reads an envelope or headers, which no other language can describe."""

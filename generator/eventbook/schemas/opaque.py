@@ -6,10 +6,11 @@ from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
 from eventbook.model.field import Field
+from eventbook.model.finding import Finding
 from eventbook.model.location import Location, WholeFile
 from eventbook.model.schema import Embedded, Incompatibility, Remark, Schema, Violation
 from eventbook.model.words import Phrase
-from eventbook.schemas.files import SchemaFiles, relative_to
+from eventbook.schemas.files import Request, SchemaFiles, relative_to
 from eventbook.schemas.graph import reached
 
 _NAMES_A_FILE = re.compile(
@@ -19,11 +20,14 @@ _NAMES_A_FILE = re.compile(
 
 
 class OpaqueSchema(Schema):
-    def __init__(self, language: str, file: str, fragment: str, texts: Mapping[str, str]) -> None:
+    def __init__(
+        self, language: str, file: str, fragment: str, texts: Mapping[str, str], faults: Sequence[Finding]
+    ) -> None:
         """`texts` holds the file and those that it includes."""
         self.language = language
         self.location = Location(WholeFile(file, texts[file]))
         self.source_text = texts[file]
+        self.faults = faults
         self._files = texts.keys()
         self._content = language, fragment, [text.rstrip() for text in texts.values()]
 
@@ -31,11 +35,17 @@ class OpaqueSchema(Schema):
     def dependencies(self) -> Collection[str]:
         return self._files - {self.location.file}
 
+    @property
+    def _reason(self) -> Phrase:
+        if self.faults:
+            return Phrase("its {name} cannot be read", name=self.language)
+        return Phrase("eventbook does not read {name}", name=self.language)
+
     def flatten(self, root: str = "") -> Sequence[Field]:
         return ()
 
     def violations(self, message: Any) -> list[Violation]:
-        return [Violation("", f"cannot be checked, since eventbook does not read {self.language}")]
+        return [Violation("", f"cannot be checked, since {self._reason}")]
 
     def embed(self) -> Embedded:
         # Not under a `schemaFormat`: a tool's plug-in would then parse text that nothing has checked or bundled.
@@ -52,7 +62,7 @@ class OpaqueSchema(Schema):
     ) -> list[Incompatibility]:
         if self.identical(writer):
             return []
-        return [Incompatibility("incomparable", "", Phrase("eventbook does not read {name}", name=self.language))]
+        return [Incompatibility("incomparable", "", self._reason)]
 
     def remarks(self, root: str = "") -> Sequence[Remark]:
         return ()
@@ -62,10 +72,13 @@ class OpaqueReader(NamedTuple):
     language: str
     files: SchemaFiles
 
-    def read(self, file: str, fragment: str, _: Location | None) -> OpaqueSchema:
-        """Reads the files that it includes too, since a change to one of those is a change to the schema."""
-        texts = {one: self.files.text(one) for one in reached([file], self._included, str)}
-        return OpaqueSchema(self.language, file, fragment, texts)
+    def read(self, request: Request, needs: Sequence[str] = (), faults: Sequence[Finding] = ()) -> OpaqueSchema:
+        """Reads the files that it includes too, since a change to one of those is a change to the schema.
+
+        A language's own reader that has failed gives its `faults`, and the files that it knows the schema `needs`.
+        """
+        texts = {one: self.files.text(one) for one in reached([request.file, *needs], self._included, str)}
+        return OpaqueSchema(self.language, request.file, request.fragment, texts, faults)
 
     def _included(self, file: str) -> list[str]:
         """The compiler's search path is not known, so any folder above the including file may be on it."""

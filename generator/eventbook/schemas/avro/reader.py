@@ -15,7 +15,7 @@ from eventbook.schemas.avro.names import Definition, Names
 from eventbook.schemas.avro.parser import Parser
 from eventbook.schemas.avro.schema import AvroSchema
 from eventbook.schemas.avro.types import Type
-from eventbook.schemas.files import SchemaFiles
+from eventbook.schemas.files import Request, SchemaFiles
 from eventbook.schemas.flatten import past_limit
 
 
@@ -25,8 +25,9 @@ class AvroReader:
         self._names = Names(files)
         self._schemas: dict[tuple[str, str], AvroSchema] = {}
 
-    def read(self, file: str, fragment: str, _: Location | None) -> AvroSchema:
-        """`fragment` picks one of the file's named types, by its name or by a JSON pointer."""
+    def read(self, request: Request) -> AvroSchema:
+        """The fragment picks one of the file's named types, by its name or by a JSON pointer."""
+        file, fragment = request.file, request.fragment
         if (file, fragment) not in self._schemas:
             self._schemas[file, fragment] = AvroSchema(self._parse(self._files.document(file), fragment))
         return self._schemas[file, fragment]

@@ -12,7 +12,7 @@ from eventbook.model.errors import FindingsError
 from eventbook.model.location import Location
 from eventbook.model.schema import Remark
 from eventbook.model.words import Phrase
-from eventbook.schemas.files import SchemaFiles
+from eventbook.schemas.files import Request, SchemaFiles
 from eventbook.schemas.graph import grouped
 from eventbook.schemas.json_schema.definition import Definition
 from eventbook.schemas.json_schema.keywords import CONTAINERS, DEFINITIONS, Node
@@ -55,7 +55,8 @@ class JsonSchemaReader:
         self._references.add_inline(where)
         return self._read_document(where)
 
-    def read(self, file: str, fragment: str, asked_at: Location | None) -> JsonSchema:
+    def read(self, request: Request) -> JsonSchema:
+        file, fragment, asked_at, _ = request
         document = Location(self._files.document(file))
         return self._read_document(self._references.follow(document, fragment, asked_at or document))
 

@@ -1,0 +1,1 @@
+"""This package reads Protobuf. The real protoc compiles the files, and the real runtime describes their messages."""

@@ -1,0 +1,99 @@
+"""Holds what protoc made of a file, and finds a declaration's line and comments in it."""
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from google.protobuf.descriptor import FileDescriptor
+from google.protobuf.descriptor_pb2 import DescriptorProto, EnumDescriptorProto, FileDescriptorProto
+
+from eventbook.model.location import Location, Pointer
+from eventbook.schemas.graph import reached
+
+
+class ProtoFile:
+    """This is the `Source` of a .proto. A pointer into it is a path of protoc's `SourceCodeInfo`."""
+
+    def __init__(self, text: str, proto: FileDescriptorProto, imports: Mapping[str, "ProtoFile"]) -> None:
+        self.file = proto.name
+        """This is its path, which also names it in descriptors. One import name may stand for several files."""
+        self.data = self.text = text
+        self.proto = proto
+        self.imports = imports
+        """Maps each import's name, as it is written, to its file. The well-known types are left out."""
+
+    def line_of(self, pointer: Pointer) -> int:
+        starts = (pointer[:length] for length in range(len(pointer), 0, -1))
+        return next((self._lines[start] for start in starts if start in self._lines), 1)
+
+    def location_of(self, full_name: str) -> Location:
+        """Finds a message, enum, field, oneof or enum value. A value's name is its enum's, a dot and its own."""
+        return Location(self, self._pointers.get(full_name, ()))
+
+    def comment_on(self, full_name: str) -> str:
+        """Gives the comments before and after a declaration, as protoc attaches them."""
+        return self._comments.get(self._pointers.get(full_name, ()), "")
+
+    @cached_property
+    def _lines(self) -> dict[Pointer, int]:
+        return {tuple(one.path): one.span[0] + 1 for one in reversed(self.proto.source_code_info.location)}
+
+    @cached_property
+    def _comments(self) -> dict[Pointer, str]:
+        if "//" not in self.text and "/*" not in self.text:
+            return {}
+        return {
+            tuple(one.path): "\n".join(map(_text, (one.leading_comments, one.trailing_comments)))
+            for one in self.proto.source_code_info.location
+            if one.leading_comments or one.trailing_comments
+        }
+
+    @cached_property
+    def _pointers(self) -> dict[str, Pointer]:
+        scope = f"{self.proto.package}." if self.proto.package else ""
+        found: dict[str, Pointer] = {}
+        for index, message in enumerate(self.proto.message_type):
+            found.update(_in_message(message, scope, (FileDescriptorProto.MESSAGE_TYPE_FIELD_NUMBER, index)))
+        for index, enum in enumerate(self.proto.enum_type):
+            found.update(_in_enum(enum, scope, (FileDescriptorProto.ENUM_TYPE_FIELD_NUMBER, index)))
+        for index, extension in enumerate(self.proto.extension):
+            found[scope + extension.name] = FileDescriptorProto.EXTENSION_FIELD_NUMBER, index
+        return found
+
+
+def _text(comment: str | bytes) -> str:
+    return comment if isinstance(comment, str) else comment.decode(errors="replace")
+
+
+def _in_message(message: DescriptorProto, scope: str, at: Pointer) -> Iterator[tuple[str, Pointer]]:
+    yield scope + message.name, at
+    scope = f"{scope}{message.name}."
+    for index, field in enumerate(message.field):
+        yield scope + field.name, (*at, DescriptorProto.FIELD_FIELD_NUMBER, index)
+    for index, field in enumerate(message.extension):
+        yield scope + field.name, (*at, DescriptorProto.EXTENSION_FIELD_NUMBER, index)
+    for index, oneof in enumerate(message.oneof_decl):
+        yield scope + oneof.name, (*at, DescriptorProto.ONEOF_DECL_FIELD_NUMBER, index)
+    for index, nested in enumerate(message.nested_type):
+        yield from _in_message(nested, scope, (*at, DescriptorProto.NESTED_TYPE_FIELD_NUMBER, index))
+    for index, enum in enumerate(message.enum_type):
+        yield from _in_enum(enum, scope, (*at, DescriptorProto.ENUM_TYPE_FIELD_NUMBER, index))
+
+
+def _in_enum(enum: EnumDescriptorProto, scope: str, at: Pointer) -> Iterator[tuple[str, Pointer]]:
+    yield scope + enum.name, at
+    for index, value in enumerate(enum.value):
+        yield f"{scope}{enum.name}.{value.name}", (*at, EnumDescriptorProto.VALUE_FIELD_NUMBER, index)
+
+
+class Compiled(NamedTuple):
+    """This is one file with all that it imports."""
+
+    main: ProtoFile
+    descriptor: FileDescriptor
+    """Its pool is never the process's default one, and may also hold other files of its catalog."""
+
+    @property
+    def files(self) -> dict[str, ProtoFile]:
+        """Gives the file itself, and then all that it imports at any depth, by path."""
+        return {one.file: one for one in reached([self.main], lambda one: one.imports.values())}

@@ -1,0 +1,102 @@
+"""Answers what the runtime's descriptors do not: where something is declared, and what its file says of it."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from textwrap import dedent
+from typing import Any, NamedTuple
+
+from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor, OneofDescriptor
+from google.protobuf.json_format import MessageToDict
+from google.protobuf.message_factory import GetMessageClass
+
+from eventbook.model.location import Location
+from eventbook.schemas.graph import grouped, reached
+from eventbook.schemas.protobuf.compiled import Compiled, ProtoFile
+
+Declared = Descriptor | EnumDescriptor | FieldDescriptor | OneofDescriptor
+
+_MARK = re.compile(r"""(?<![\w`-])x-classification[ \t]*[:=][ \t]*["']?([\w-]+(?: [\w-]+)*)["']?\.?""", re.IGNORECASE)
+_FOR_TOOLS = re.compile(r"^[ \t]*(?:buf:lint:|protolint:|@gotags:|@inject_tag:).*\n?|\(--[^(]*?--\)", re.MULTILINE)
+
+
+class Comment(NamedTuple):
+    text: str = ""
+    marks: tuple[str, ...] = ()
+    """These are the classifications that it gives."""
+
+
+_NO_COMMENT = Comment()
+
+
+def read_comment(written: str) -> Comment:
+    if not written:
+        return _NO_COMMENT
+    text = _FOR_TOOLS.sub("", _MARK.sub("", written)).removeprefix("*")  # as `/**` leaves it
+    return Comment(dedent(text).strip(), tuple(_MARK.findall(written)))
+
+
+class Declarations:
+    """These are what one file and its imports declare. The pool may hold other files, which never count."""
+
+    def __init__(self, compiled: Compiled) -> None:
+        self.compiled = compiled
+        self.files: Mapping[str, ProtoFile] = compiled.files
+        self._pool = compiled.descriptor.pool
+
+    def file_of(self, declared: Declared) -> ProtoFile | None:
+        """Gives `None` for what is well known."""
+        holder: Any = declared.containing_type if isinstance(declared, OneofDescriptor) else declared
+        return self.files.get(holder.file.name)
+
+    def location_of(self, declared: Declared) -> Location | None:
+        file = self.file_of(declared)
+        return file.location_of(declared.full_name) if file else None
+
+    def comment_on(self, declared: Declared, value: str = "") -> Comment:
+        """`value` names one of an enum's values."""
+        file = self.file_of(declared)
+        name = f"{declared.full_name}.{value}" if value else declared.full_name
+        return read_comment(file.comment_on(name)) if file else _NO_COMMENT
+
+    @cached_property
+    def _visible(self) -> Mapping[str, Any]:
+        files = reached([self.compiled.descriptor], lambda one: one.dependencies, lambda one: one.name)
+        return {one.name: one for one in files}
+
+    @cached_property
+    def _extensions(self) -> Mapping[str, Sequence[FieldDescriptor]]:
+        files = self._visible.values()
+        scopes = [*files, *(message for file in files for message in messages_in(file))]
+        declared = (one for scope in scopes for one in scope.extensions_by_name.values())
+        return grouped((one.containing_type.full_name, one) for one in declared if one.containing_type)
+
+    def fields_of(self, message: Descriptor) -> Sequence[FieldDescriptor]:
+        """Gives its own fields, and then the extensions that these files give it."""
+        if not message.is_extendable:
+            return message.fields
+        return [*message.fields, *self._extensions.get(message.full_name, ())]
+
+    def message_named(self, full_name: str) -> Descriptor | None:
+        try:
+            message: Descriptor = self._pool.FindMessageTypeByName(full_name)
+        except (KeyError, UnicodeError):
+            return None
+        return message if message.file.name in self._visible else None
+
+    def custom_options(self, declared: Declared) -> tuple[tuple[str, Any], ...]:
+        """Gives each option that another file defines, such as `(buf.validate.field)`, with its value as JSON."""
+        options = declared.GetOptions()
+        written = options.SerializeToString()
+        known = self.message_named(options.DESCRIPTOR.full_name) if written else None
+        if known is None:
+            return ()
+        parsed = GetMessageClass(known).FromString(written)
+        values = MessageToDict(parsed, preserving_proto_field_name=True, descriptor_pool=self._pool)
+        return tuple((f"({key[1:-1]})", value) for key, value in sorted(values.items()) if key.startswith("["))
+
+
+def messages_in(file: Any) -> Iterator[Descriptor]:
+    """Gives the messages of a file's descriptor, the outer ones first, without the entries of maps."""
+    found = reached(file.message_types_by_name.values(), lambda one: one.nested_types, lambda one: one.full_name)
+    return (one for one in found if not one.GetOptions().map_entry)

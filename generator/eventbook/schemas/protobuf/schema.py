@@ -1,0 +1,104 @@
+"""Implements `Schema` for Protobuf."""
+
+from collections.abc import Collection, Mapping, Sequence
+from copy import copy
+from functools import cached_property
+from typing import Any
+
+from google.protobuf.descriptor import Descriptor
+
+from eventbook.model.field import Field, find_field
+from eventbook.model.location import Location
+from eventbook.model.schema import Embedded, Incompatibility, Remark, Schema, Violation
+from eventbook.model.words import Phrase
+from eventbook.schemas.flatten import flatten
+from eventbook.schemas.protobuf.compiled import Compiled, ProtoFile
+from eventbook.schemas.protobuf.declarations import Declarations, Declared
+from eventbook.schemas.protobuf.json_form import Forms
+from eventbook.schemas.protobuf.outline import Outliner
+from eventbook.schemas.protobuf.unwrapping import unwrapped
+from eventbook.schemas.protobuf.validation import Validator
+
+LANGUAGE = "Protobuf"
+
+
+class ProtobufSchema(Schema):
+    language = LANGUAGE
+
+    def __init__(self, compiled: Compiled, descriptor: Descriptor) -> None:
+        self.descriptor = descriptor
+        """This is the event's message, which `compiled.main` declares."""
+        self.compiled = compiled
+        self.declarations = Declarations(compiled)
+        self.location = compiled.main.location_of(descriptor.full_name)
+        self._forms = Forms(self.declarations)
+        self._validator = Validator(self._forms)
+
+    @property
+    def files(self) -> Mapping[str, ProtoFile]:
+        """Gives its own file, and then all that it imports, by path. The well-known types are left out."""
+        return self.declarations.files
+
+    def location_of(self, declared: Declared) -> Location:
+        """What is well known has no file here, and is placed at the event's message."""
+        return self.declarations.location_of(declared) or self.location
+
+    @property
+    def dependencies(self) -> Collection[str]:
+        return self.files.keys() - {self.location.file}
+
+    @property
+    def stands_alone(self) -> bool:
+        return False
+
+    @cached_property
+    def _rows(self) -> Sequence[Field]:
+        return flatten(Outliner(self.declarations).describe, self.descriptor, "", self.location)
+
+    def flatten(self, root: str = "") -> Sequence[Field]:
+        if not root:
+            return self._rows
+        return flatten(Outliner(self.declarations).describe, self.descriptor, root, self.location)
+
+    def violations(self, message: Any) -> list[Violation]:
+        return self._validator.violations(self.descriptor, message)
+
+    def unwrapped(self, message: Any) -> Any:
+        return unwrapped(self._forms, self.descriptor, message)
+
+    def embed(self) -> Embedded:
+        return Embedded({"x-schema-language": LANGUAGE, "x-schema-source": self.compiled.main.text}, {}, None)
+
+    def identical(self, other: Schema) -> bool:
+        return isinstance(other, ProtobufSchema) and self._content == other._content
+
+    @cached_property
+    def _content(self) -> object:
+        order = {path: index for index, path in enumerate(self.files)}
+        files = [(one.text, [order[other.file] for other in one.imports.values()]) for one in self.files.values()]
+        return self.descriptor.full_name, files
+
+    def tolerant(self, open_enums: Collection[str] = ()) -> Schema:
+        rows = {row.path: row for row in self._rows} if open_enums else {}
+
+        def is_open(path: str) -> bool:
+            """A path that ends at a list or a map stands for the enum that it holds."""
+            row = find_field(rows, path)
+            spellings = {path, row.path} if row else {path}
+            return any(
+                one in open_enums or one.removesuffix("[]").removesuffix(".*") in open_enums for one in spellings
+            )
+
+        reader = copy(self)
+        reader._validator = Validator(self._forms, is_open)
+        return reader
+
+    def incompatibilities(
+        self, writer: Schema, samples: Sequence[Any] = (), *, examples: bool = True
+    ) -> list[Incompatibility]:
+        if self.identical(writer):
+            return []
+        return [Incompatibility("incomparable", "", Phrase("eventbook does not compare {name}", name=LANGUAGE))]
+
+    def remarks(self, root: str = "") -> Sequence[Remark]:
+        return ()
