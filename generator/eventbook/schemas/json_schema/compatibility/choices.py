@@ -12,11 +12,13 @@ from eventbook.schemas.json_schema.compatibility.clauses import Clause
 from eventbook.schemas.json_schema.compatibility.examples import Examples
 from eventbook.schemas.json_schema.compatibility.expansion import Variants
 from eventbook.schemas.json_schema.compatibility.gap import Gap, Hop, cause_of, spoken
+from eventbook.schemas.json_schema.compatibility.options import Options
 from eventbook.schemas.json_schema.compatibility.writer_variant import Part, Variant
 
 
 class Choices:
-    def __init__(self, variants: Variants, examples: Examples) -> None:
+    def __init__(self, variants: Variants, examples: Examples, options: Options) -> None:
+        self._options = options
         self._variants = variants
         self._clauses = variants.clauses
         self._examples = examples
@@ -39,8 +41,9 @@ class Choices:
     def _pairs(self, variant: Variant, clause: Clause, own: Sequence[Clause]) -> Iterator[tuple[Any, Any]]:
         """Gives the options that may both fit, and that the writer does not already keep apart."""
         meaning = self._clauses.meaning
-        kept_apart = [[meaning(option) for option in one.value] for one in own]
-        for first, second in combinations([one for one in clause.value if self._may_fit(variant, one)], 2):
+        fitting = [one for one in self._options.that_may_take(variant, clause.value) if self._may_fit(variant, one)]
+        kept_apart = [[meaning(option) for option in one.value] for one in own if len(fitting) > 1]
+        for first, second in combinations(fitting, 2):
             self._variants.spend()
             mine, other = meaning(first), meaning(second)
             is_known = any(mine in known and known.count(other) > (mine == other) for known in kept_apart)
@@ -61,7 +64,8 @@ class Choices:
         """Gives a gap if each variant of the reader that could take this one is there for another of the writer's."""
         if not variant.closed or "object" not in variant.kinds:
             return []
-        known = [one for one in self._variants.of((Part(reader),)) if not self._variants.apart(variant, one)]
+        near = self._options.variants_that_may_take(variant, self._variants.of((Part(reader),)))
+        known = [one for one in near if not self._variants.apart(variant, one)]
         known = [one for one in known if all(map(variant.may_send, one.required))]
         if not known or not all(self._is_for_another(one, variant, siblings) for one in known):
             return []

@@ -183,6 +183,8 @@ class Variants:
     def apart(self, variant: Variant, other: Variant, *, by_types_of_fields: bool = False) -> bool:
         """Says whether their types or their tags show that no value is of both."""
         self.spend(0.2)
+        if variant.values is not None and other.values is not None and variant.value_keys.isdisjoint(other.value_keys):
+            return True
         shared = variant.kinds & other.kinds
         if shared == {"array"} and (index := self.telling_item(variant, other)) is not None:
             return any(one.bound("minItems", 0) > index for one in (variant, other))

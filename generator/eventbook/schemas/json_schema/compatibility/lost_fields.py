@@ -1,6 +1,6 @@
 """Finds the fields that one variant has lost. Rows cannot show them while another variant keeps the field."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import Any
 
 from eventbook.model import paths
@@ -10,6 +10,7 @@ from eventbook.schemas.json_schema.compatibility.clauses import is_scalar
 from eventbook.schemas.json_schema.compatibility.examples import Examples
 from eventbook.schemas.json_schema.compatibility.expansion import Variants
 from eventbook.schemas.json_schema.compatibility.gap import spoken, step_of_item
+from eventbook.schemas.json_schema.compatibility.options import Options
 from eventbook.schemas.json_schema.compatibility.writer_variant import Part, Parts, Variant
 
 _SHUT_OUT = "an `additionalProperties: false` beside it does not list it"
@@ -20,6 +21,7 @@ _IN_CONTENT = "a string holds its document"
 class LostFields:
     def __init__(self, variants: Variants) -> None:
         self._variants = variants
+        self._options = Options(variants)
         self._seen: set[Any] = set()
 
     def between(self, old: Parts, new: Sequence[Parts], path: str = "", when: str = "") -> list[tuple[str, str]]:
@@ -32,10 +34,10 @@ class LostFields:
         olds = self._variants.of(old)
         news = [variant for parts in distinct.values() for variant in self._variants.of(parts)]
         self._variants.spend(len(olds) + len(news))
-        unchanged = {(variant.meanings, variant.shut_out) for variant in news}
+        unchanged = set(map(_own, news))
         found = []
         for variant in olds:
-            if (variant.meanings, variant.shut_out) not in unchanged and (heirs := self._heirs(variant, olds, news)):
+            if _own(variant) not in unchanged and (heirs := self._heirs(variant, olds, news)):
                 lost = [name for name in variant.names if all(name in heir.shut_out for heir in heirs)]
                 found += [(paths.join(path, name), _SHUT_OUT) for name in lost if name not in variant.shut_out]
                 found += [(paths.join(path, name), _ONLY_NAMED) for name in self._no_longer_named(variant, olds, news)]
@@ -92,7 +94,9 @@ class LostFields:
 
     def _heirs(self, variant: Variant, olds: list[Variant], news: list[Variant]) -> list[Variant]:
         """Gives the new variants that an old one has become."""
-        near = [other for other in news if not self._variants.apart(variant, other)]
+        near = [
+            other for other in self._options.with_its_tag(variant, news) if not self._variants.apart(variant, other)
+        ]
         if len(near) < 2 or all(other is variant or self._variants.apart(variant, other) for other in olds):
             return near
         others_own = {other.meanings for other in olds}  # an unchanged variant is its own heir first
@@ -114,6 +118,11 @@ class LostFields:
         arrays = [heir for heir in heirs if "array" in heir.kinds & variant.kinds]
         for index in range(variant.leading + 1) if arrays else ():
             yield step_of_item(index, variant.leading), variant.item(index), [heir.item(index) for heir in arrays]
+
+
+def _own(variant: Variant) -> Hashable:
+    """Leaves out the `oneOf` that it is a part of, which differs as soon as any of its siblings does."""
+    return frozenset(one.meaning for one, _ in variant.clauses if one.kind != "exclusive"), variant.shut_out
 
 
 def _content(variant: Variant) -> Parts:

@@ -12,6 +12,7 @@ from eventbook.schemas.json_schema.compatibility.clauses import OF_SCALARS, Clau
 from eventbook.schemas.json_schema.compatibility.examples import Examples
 from eventbook.schemas.json_schema.compatibility.expansion import Variants, key_of
 from eventbook.schemas.json_schema.compatibility.gap import Gap, cause_of, may_be_kinds, spoken, step_of_item
+from eventbook.schemas.json_schema.compatibility.options import Options
 from eventbook.schemas.json_schema.compatibility.writer_variant import ABSENT, Part, Parts, Role, Variant
 from eventbook.schemas.json_schema.keywords import BOUNDS, kinds_in
 from eventbook.schemas.texts import FORMATS
@@ -43,7 +44,8 @@ class Search:
         self._clauses = variants.clauses
         self._prover = variants.prover
         self._examples = examples
-        self._choices = Choices(variants, examples)
+        self._options = Options(variants)
+        self._choices = Choices(variants, examples, self._options)
         self._known: dict[Any, list[Gap]] = {}
         self._assumed: dict[Any, bool] = {}
         """These are the pairs being compared, and whether a recursive type has taken each to hold."""
@@ -148,7 +150,10 @@ class Search:
         return [one._replace(decided=decided) for one in suspects]
 
     def _each_value(self, variant: Variant, clause: Clause, values: list[Any]) -> list[Gap]:
-        verdicts = self._prover.accepted(self._examples.opened(clause.schema), values)
+        schema = clause.schema
+        if clause.kind == "anyOf" and (near := self._options.that_may_take(variant, clause.value)) is not clause.value:
+            schema = {"anyOf": [False, *near]}
+        verdicts = self._prover.accepted(self._examples.opened(schema), values)
         if verdicts is None:
             return [Gap(variant, clause, cause_of(clause), decided=False)]
         refused = [value for value, accepted in zip(values, verdicts, strict=True) if not accepted]
@@ -260,9 +265,10 @@ class Search:
         return found
 
     def _choice(self, variant: Variant, clause: Clause) -> list[Gap]:
-        near = [one for one in clause.value if not self._apart(variant, one)]
+        options = self._options.that_may_take(variant, clause.value, Role.TESTS)
+        near = [one for one in options if not self._apart(variant, one)]
         if not near:
-            alike = [one for one in clause.value if not self._apart(variant, one, by_types_of_fields=False)]
+            alike = [one for one in options if not self._apart(variant, one, by_types_of_fields=False)]
             if len(alike) == 1 and (gaps := self._against(variant, alike[0])):
                 return gaps
             return [Gap(variant, clause, self._unknown_variant(variant, clause))]
@@ -309,7 +315,8 @@ class Search:
         lenient = self._variants.of((Part(accepting),))
         ignored = {name for name in variant.declared if all(one.field(name) is ABSENT for one in lenient)}
         found = []
-        for other in (one for option in options if ignored for one in self._variants.of((Part(option),))):
+        near = self._options.that_may_take(variant, options) if ignored else ()
+        for other in (one for option in near for one in self._variants.of((Part(option),))):
             fuller = len(variant.declared.keys() - other.declared.keys()) < len(ignored)
             if fuller and other.required.keys() <= variant.names.keys() and not self._variants.apart(variant, other):
                 gaps = [gap for one in other.all("property") for gap in self._check(variant, one)]

@@ -5,7 +5,7 @@ from enum import Enum
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from eventbook.model.json_values import distinct, json_type
+from eventbook.model.json_values import distinct, json_key, json_type
 from eventbook.schemas.json_schema.compatibility.clauses import OF_SCALARS, Clause
 from eventbook.schemas.json_schema.keywords import TIGHTEST, TYPES, kinds_in
 from eventbook.schemas.texts import every_match
@@ -87,6 +87,10 @@ class Variant:
                 return None
             listed = [[None, True, False]]
         return list(filter(self.fits, distinct(min(listed, key=len))))
+
+    @cached_property
+    def value_keys(self) -> frozenset[Any]:
+        return frozenset(map(json_key, self.values or ()))
 
     @cached_property
     def _kinds(self) -> set[str]:
