@@ -1,6 +1,6 @@
 """Finds what differs between two schemas of one message, by containment and by comparing their fields."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -30,7 +30,8 @@ _UNPROVED: dict[Direction, str] = {
 
 class Side(NamedTuple):
     schema: Schema
-    samples: Sequence[Any] = ()
+    samples: Iterable[Any] = ()
+    """They are gone through once, and only if a break may need an example."""
     described: Mapping[str, Field] = MappingProxyType({})
     """These are the rows that readers are shown, whose descriptions an entry may have replaced."""
     hides: Callable[[str, Any], bool] | None = None
@@ -44,14 +45,23 @@ def schema_changes(old: Side, new: Side, *, examples: bool) -> list[Change]:
     return found if any(one.breaking for one in found) else [*found, *namespace_changes(old.schema, new.schema)]
 
 
+def _harmless_difference(old: Side, new: Side) -> tuple[Sequence[Field], Sequence[Field]] | None:
+    """An entry may reword a field that its schema leaves alone, and then every row is needed."""
+    rows = old.schema.harmless_difference(new.schema)
+    left_out = old.described.keys() & new.described.keys() - {row.path for row in rows[1]} if rows else ()
+    return None if any(old.described[one].description != new.described[one].description for one in left_out) else rows
+
+
 class _Comparison:
     def __init__(self, old: Side, new: Side, *, examples: bool) -> None:
         self._old, self._new = old, new
-        self._before, self._after = Rows(old.schema.flatten()), Rows(new.schema.flatten())
+        harmless = _harmless_difference(old, new)
+        self._before, self._after = map(Rows, harmless or (old.schema.flatten(), new.schema.flatten()))
         self._pairs = {pair.path: pair for pair in pairs(self._before, self._after)}
         base = old.schema.as_base()
-        backward = new.schema.incompatibilities(base, old.samples, examples=examples)
-        forward = base.incompatibilities(new.schema, new.samples, examples=examples)
+        backward = [] if harmless else new.schema.incompatibilities(base, list(old.samples), examples=examples)
+        forward = [] if harmless else base.incompatibilities(new.schema, list(new.samples), examples=examples)
+        self._lost = () if harmless else old.schema.dropped_from_variants(new.schema)
         self._breaks: dict[Direction, list[Incompatibility]] = {"backward": backward, "forward": forward}
         self._broken = {(one.field, way) for way, found in self._breaks.items() for one in found if one.decided}
 
@@ -144,10 +154,9 @@ class _Comparison:
         return Location(source, old.pointer) if source else None
 
     def _dropped(self) -> Iterator[Change]:
-        dropped = self._old.schema.dropped_from_variants(self._new.schema)
-        if dropped is None:
+        if self._lost is None:
             yield self._change("cannot-decide", "", "has too many variants to tell whether one has lost a field")
-        for path, variant in dropped or ():
+        for path, variant in self._lost or ():
             template = "is removed where {variant}" if variant else "is removed from one of the variants"
             yield self._change("field-removed", path, Phrase(template, variant=variant))
 

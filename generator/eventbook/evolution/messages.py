@@ -71,9 +71,8 @@ def language_change(old: Schema, new: Schema, template: str) -> Change:
 
 def _side(event: Event, message: Schema, sensitive: Sensitive, examples: bool) -> Side:
     disguised = (sensitive.disguised(one.data, message) for one in event.valid_samples) if examples else ()
-    return Side(
-        message, list(islice((one for one in disguised if one is not NOTHING), _SAMPLES)), event.rows, sensitive.hides
-    )
+    usable = islice((one for one in disguised if one is not NOTHING), _SAMPLES)
+    return Side(message, usable, event.rows, sensitive.hides)
 
 
 def _discreet(change: Change, sensitive: Sensitive) -> Change:

@@ -21,11 +21,13 @@ def with_samples_replayed(old: Event, new: Event, changes: Sequence[Change], sen
     known = {change.field or "": index for index, change in enumerate(found) if _refuses_old_messages(change)}
     known |= {change.renamed_to: index for index, change in enumerate(found) if change.renamed_to and change.companions}
     refused: dict[int, dict[str, None]] = {}
-    old_reader, new_reader = old.message and old.message.tolerant(), new.message.tolerant()
+    new_reader, old_reader = new.message.tolerant(), None
     for sample in old.valid_samples:
-        if old_reader and old_reader.violations(sample.data):
-            continue
-        for violation in new_reader.violations(old.message.unwrapped(sample.data) if old.message else sample.data):
+        violations = new_reader.violations(old.message.unwrapped(sample.data) if old.message else sample.data)
+        if violations and old.message:
+            old_reader = old_reader or old.message.tolerant()
+            violations = [] if old_reader.violations(sample.data) else violations
+        for violation in violations:
             path = violation.field
             index = known.get(path, next((at for own, at in known.items() if _related(own, path, found[at])), None))
             if index is None:

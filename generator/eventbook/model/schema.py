@@ -161,6 +161,11 @@ class Schema(ABC):
         for generated files: it depends on no clock, and may leave more undecided.
         """
 
+    def harmless_difference(self, newer: "Schema") -> tuple[Sequence[Field], Sequence[Field]] | None:
+        """Gives both sides' rows, without those that stay the same, if each side reads the other and no variant loses
+        a field. A language answers only where it can judge a change once for all the events that share it."""
+        return None
+
     def dropped_from_variants(self, newer: "Schema") -> Sequence[tuple[str, str]] | None:
         """Gives the path of each field that a variant no longer declares in `newer`, and that variant in words (or "").
 

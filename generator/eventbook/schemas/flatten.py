@@ -5,7 +5,8 @@ and the other uses become "same as" rows, so work and output follow the schema's
 """
 
 from collections import deque
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from eventbook.model import limits, paths
@@ -38,7 +39,12 @@ Describe = Callable[[Member, str, str | None, str, Location], Outline]
 _Branch = list[Any]  # a row, then the rows and branches below it; `None` for a row that is not shown
 
 
-def flatten(describe: Describe, root_type: Any, root: str, where: Location) -> list[Field]:
+def flatten(
+    describe: Describe, root_type: Any, root: str, where: Location, left_out: Collection[str] = ()
+) -> list[Field]:
+    """The fields at the paths in `left_out` get no rows, and nor does what lies below them."""
+    if left_out:
+        describe = partial(_without, left_out, describe)
     name = next((step for step in reversed(paths.parse(root)) if isinstance(step, str)), "")
     try:
         outline = describe(Member(name, root_type, required=True), root, None, name, where)
@@ -54,6 +60,11 @@ def flatten(describe: Describe, root_type: Any, root: str, where: Location) -> l
         elif branch is not None:
             rows.append(branch)
     return rows
+
+
+def _without(left_out: Collection[str], describe: Describe, *arguments: Any) -> Outline:
+    row, members, identity = describe(*arguments)
+    return Outline(row, [one for one in members if paths.join(row.path, one.step) not in left_out], identity)
 
 
 def _grow(describe: Describe, root: Outline, *, repeat: bool) -> _Branch | None:

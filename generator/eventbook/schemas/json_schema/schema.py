@@ -122,6 +122,16 @@ class JsonSchema(Linked, Schema):
         assert isinstance(writer, JsonSchema)
         return [] if self.identical(writer) else incompatibilities(self, writer, samples, examples=examples)
 
+    def harmless_difference(self, newer: Schema) -> tuple[Sequence[Field], Sequence[Field]] | None:
+        from eventbook.schemas.json_schema.compatibility.shared_change import untouched_paths
+
+        assert isinstance(newer, JsonSchema)
+        if self._meanings_by_place() != newer._meanings_by_place() or not (same := untouched_paths(self, newer)):
+            return None
+        old, new = (flatten(Outliner(one).describe, one.root.node, "", one.location, same) for one in (self, newer))
+        # A "same as" row would lead to rows that were left out.
+        return None if any(row.same_as is not None and not row.recursive for row in (*old, *new)) else (old, new)
+
     def dropped_from_variants(self, newer: Schema) -> Sequence[tuple[str, str]] | None:
         from eventbook.schemas.json_schema.compatibility.compare import dropped_from_variants
 
