@@ -1,6 +1,7 @@
 """Writes a synthetic catalog of any size: python benchmarks/synthetic.py DIR --events 1000
 
 Each event has 25 nested fields, one producer and two consumers, and there is a service for every ten events.
+With `--language avro` or `protobuf`, the same events have the same fields, and no envelope.
 """
 
 import argparse
@@ -59,12 +60,75 @@ def payload(name, fields, rng):
     return record(members | scalars(max(fields - 16, 0), rng), name)
 
 
+def avro_type(schema, name):
+    if "$ref" in schema:
+        return "bench.Money"
+    if "enum" in schema:
+        return {"type": "enum", "name": name, "symbols": schema["enum"]}
+    if schema["type"] == "array":
+        return {"type": "array", "items": avro_type(schema["items"], name)}
+    if schema["type"] == "object":
+        fields = [
+            {"name": field, "type": avro_type(member, name + field.title()), "doc": member["description"]}
+            for field, member in schema["properties"].items()
+        ]
+        return {"type": "record", "name": name, "namespace": "bench", "fields": fields}
+    if "format" in schema:
+        return {"type": "long", "logicalType": "timestamp-millis"}
+    return {"integer": "long"}.get(schema["type"], schema["type"])
+
+
+def proto_type(schema, name, declarations):
+    """Gives the type's name, and adds what must be declared for it."""
+    if "$ref" in schema:
+        return "Money"
+    if "enum" in schema:  # each is in a message of its own, since the values of sibling enums share a scope
+        values = " ".join(f"{value} = {number};" for number, value in enumerate(schema["enum"]))
+        declarations.append(f"message {name} {{\n  enum Value {{ {values} }}\n}}\n")
+        return f"{name}.Value"
+    if schema["type"] == "array":
+        return f"repeated {proto_type(schema['items'], name, declarations)}"
+    if schema["type"] == "object":
+        fields = "".join(
+            f"  // {member['description']}\n"
+            f"  {proto_type(member, name + field.title(), declarations)} {field} = {number};\n"
+            for number, (field, member) in enumerate(schema["properties"].items(), 1)
+        )
+        declarations.append(f"message {name} {{\n{fields}}}\n")
+        return name
+    if "format" in schema:
+        return "google.protobuf.Timestamp"
+    return {"integer": "int64", "boolean": "bool"}.get(schema["type"], schema["type"])
+
+
+def proto_file(schema, name):
+    declarations = []
+    proto_type(schema, name, declarations)
+    needs = {"Money total": "common/money-v1.proto", "Timestamp": "google/protobuf/timestamp.proto"}
+    imports = "".join(f'import "{file}";\n' for use, file in needs.items() if use in "".join(declarations))
+    return "\n".join([f'syntax = "proto3";\npackage bench;\n{imports}', *reversed(declarations)])
+
+
+def json_schema_file(schema, name):
+    return {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema}
+
+
+LANGUAGES = {
+    "json-schema": (".schema.json", json_schema_file),
+    "avro": (".avsc", avro_type),
+    "protobuf": (".proto", proto_file),
+}
+
+
 def write(file, content):
     file.parent.mkdir(parents=True, exist_ok=True)
     file.write_text(content if isinstance(content, str) else json.dumps(content, indent=2) + "\n", encoding="utf-8")
 
 
-def build(root, events, fields=25, per_topic=10, seed=1):
+def build(root, events, fields=25, per_topic=10, seed=1, language="json-schema"):
+    suffix, translated = LANGUAGES[language]
+    enclosed = language == "json-schema"
+    key = "payload.id" if enclosed else "id"
     rng = random.Random(seed)
     contracts = Path(root) / "contracts"
     services = max(events // 10, 3)
@@ -76,7 +140,7 @@ def build(root, events, fields=25, per_topic=10, seed=1):
     )
     envelope, envelope_sample = record(ENVELOPE, "the message")
     write(contracts / "events/common/envelope-v1.schema.json", envelope | {"required": list(ENVELOPE)})
-    write(contracts / "events/common/money-v1.schema.json", MONEY)
+    write(contracts / f"events/common/money-v1{suffix}", MONEY if enclosed else translated(MONEY, "Money"))
     consumes = [[] for _ in range(services)]
     for index in range(events):
         name = f"{NOUNS[index // 10 % len(NOUNS)]}{index // 10}{VERBS[index % 10]}"
@@ -85,13 +149,14 @@ def build(root, events, fields=25, per_topic=10, seed=1):
         folder, stem = contracts / f"events/domain-{owner // 10}", f"{name.lower()}-v1"
         schema, sample = payload(name, fields, rng)
         message = envelope_sample | {"eventType": name, "payload": sample}
-        write(folder / f"{stem}.schema.json", {"$schema": "https://json-schema.org/draft/2020-12/schema", **schema})
-        write(folder / f"samples/{stem}.valid.json", message)
-        write(folder / f"samples/{stem}.no-id.invalid.json", message | {"payload": {"total": sample["total"]}})
+        invalid = message | {"payload": {"total": sample["total"]}} if enclosed else sample | {"id": 0}
+        write(folder / f"{stem}{suffix}", translated(schema, name))
+        write(folder / f"samples/{stem}.valid.json", message if enclosed else sample)
+        write(folder / f"samples/{stem}.no-id.invalid.json", invalid)
         write(
             folder / f"{stem}.event.yaml",
             f"eventType: {name}\neventVersion: 1\nowner: service-{owner}\ntopic: bench.stream{topic}.events.v1\n"
-            f"key: payload.id\nschemaRef: bench.{stem}\nretention: 30d\npiiClassification: internal-business\n"
+            f"key: {key}\nschemaRef: bench.{stem}\nretention: 30d\npiiClassification: internal-business\n"
             f"replay: safe\nsemantic: >\n  Record {index} has reached its **final** state, and `id` names it.\n"
             "producerRules: [Written to the outbox in the same transaction.]\n"
             "consumerRules: [Deduplicate by eventId.]\n",
@@ -100,7 +165,7 @@ def build(root, events, fields=25, per_topic=10, seed=1):
             consumes[(owner + step) % services].append(name)
     for index, names in enumerate(consumes):
         items = "".join(
-            f"  - {{event: {name}, version: 1, group: main-{index}, fields: [payload.id], effect: projection}}\n"
+            f"  - {{event: {name}, version: 1, group: main-{index}, fields: [{key}], effect: projection}}\n"
             for name in names
         )
         text = f"team: team-{index // 5}\ndescription: Keeps the records of stream {index}.\nconsumes:\n{items}"
@@ -114,4 +179,5 @@ if __name__ == "__main__":
     parser.add_argument("--fields", type=int, default=25)
     parser.add_argument("--per-topic", type=int, default=10)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--language", choices=LANGUAGES, default="json-schema")
     build(**vars(parser.parse_args()))

@@ -11,19 +11,22 @@ from eventbook.model.version import Version
 from eventbook.output.findings.words import printable
 from eventbook.scaffold.create import create
 from eventbook.scaffold.events import plan_event
+from eventbook.schemas.languages import LANGUAGES
 
 EXAMPLES = """\
 examples:
   eventbook new OrderPlaced --domain shop --owner ordering --key payload.orderId
   eventbook new OrderPlaced                  again: version 2, copied from version 1
-  eventbook new ReserveStock --kind command
+  eventbook new ReserveStock --kind command --language protobuf
 """
 _WITH_FLAGS = [key for key in ENTRY_KEYS if key.flag]
+_LANGUAGES = {one.name.lower().replace(" ", "-"): one for one in LANGUAGES if one.starter}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("type", metavar="TYPE", help="the event's name, such as OrderPlaced or shop.order.placed")
     parser.add_argument("--version", help="default: 1, or the next major version")
+    parser.add_argument("--language", type=str.lower, choices=_LANGUAGES, help="default: json-schema")
     for key in _WITH_FLAGS:
         parser.add_argument(f"--{key.flag}", dest=key.name, metavar=str(key.flag).upper(), help=key.hint)
 
@@ -37,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
         version = Version.parse(args.version) if args.version else None
     except ValueError as error:
         raise UsageError(str(error)) from None
-    plan, event = plan_event(source, name, version, stated)
+    plan, event = plan_event(source, name, version, stated, _LANGUAGES.get(args.language))
     created = create({source.folder: plan})
     print(f"Created {event.label}:")
     for file in created:

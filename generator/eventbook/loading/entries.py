@@ -65,7 +65,13 @@ def build_event(form: dict[str, Any], where: Location, around: Surroundings) -> 
     schema = read_schema(form, where, around.files, around.schemas)
     envelope = around.settings.envelope if form.get("envelope", True) and takes_envelope(schema) else None
     message = around.schemas.enclose(envelope, schema, name, version) if envelope else schema
-    rows = _payload_rows(schema, message, envelope, lambda flat: classify(flat, notes, stated, levels))
+    try:
+        rows = _payload_rows(schema, message, envelope, lambda flat: classify(flat, notes, stated, levels))
+    except FindingsError as error:
+        schema = message = schema.as_source(error.findings) if schema else None
+        if schema is None:
+            raise
+        rows = []
     envelope_fields = _envelope_fields(envelope, notes, around.settings)
     headers = around.schemas.read_json(form["headers"], where.at("headers")) if "headers" in form else None
     header_fields = tuple(classify(headers.flatten(), header_notes, None, levels)[1:]) if headers else ()

@@ -6,7 +6,7 @@ from eventbook.loading.contract_files import Files
 from eventbook.loading.samples import NAMING
 from eventbook.model.catalog import Stray
 from eventbook.model.errors import FindingsError
-from eventbook.model.resources import EVENT, NAMED_KINDS, SETTINGS, kind_of
+from eventbook.model.resources import CONTRACTS, EVENT, NAMED_KINDS, SETTINGS, kind_of
 from eventbook.schemas.languages import DATA_SUFFIXES
 from eventbook.schemas.library import looks_like_schema
 
@@ -31,6 +31,12 @@ def is_api_document(data: object) -> bool:
     return isinstance(data, dict) and not data.keys().isdisjoint(("asyncapi", "openapi", "swagger"))
 
 
+def _is_in_a_library(files: Files, file: str) -> bool:
+    """A folder that is searched for imports is often a whole library, of which few files are needed."""
+    folders = tuple(f"{one}/" for one in files.search_paths if one not in (".", CONTRACTS))
+    return file.lower().endswith(".proto") and files.homes.as_own(file).startswith(folders)
+
+
 def examine(files: Files, file: str) -> Stray | None:
     """Raises `FindingsError` for a misplaced entry, service or setting: without it, the catalog would be wrong."""
     lower = files.homes.as_own(file).lower()
@@ -43,6 +49,8 @@ def examine(files: Files, file: str) -> Stray | None:
             if error.findings[0].rule != "limit-exceeded":
                 raise
     data = files.peek(file).data if lower.endswith(DATA_SUFFIXES) else None
+    if _is_in_a_library(files, file):
+        return None
     if looks_like_schema(file, data):
         remedy = "Name it in an entry's `schema`, give it an entry's stem, or delete it."
         fields = data.get("properties") if isinstance(data, dict) else None

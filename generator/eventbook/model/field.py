@@ -12,6 +12,10 @@ INHERITED = "\ud800"  # no file can hold this character
 """This mark says that some of a field's variants have none, and take their parent's classification."""
 
 
+FormatKind = Literal["width", "exact", "local-time"]
+"""A format may give only a number's width, make a number exact, or mean a time with no zone. Most do none of that."""
+
+
 class ValueType(NamedTuple):
     kind: str
     """This is JSON's name for it, or else `map`, `tuple`, `any` or `nothing`. A record is an `object`."""
@@ -87,6 +91,7 @@ class Field(NamedTuple):
     """Its schemas give these as `x-classification`. The loader turns them into the last two values."""
     meanings: tuple[tuple[str, Any], ...] = ()
     """Each is a keyword that no validator reads but that says what a value means, such as `("x-unit", "cents")`."""
+    format_kind: FormatKind | None = None
     number: int | None = None
     """It is sent under this number, and not under its name."""
     presence: Literal["explicit", "implicit"] | None = None

@@ -22,7 +22,7 @@ _TABLE = (
         Rule("missing-meaning", "A public event says what it means. A placeholder such as TODO does not count.",
              "error", "Add `semantic`: what is true once this has been published."),
         Rule("missing-schema", "Every event, public or private, has a schema.", "error",
-             "Write `<stem>.schema.json` beside the entry, or name a file with `schema`."),
+             "Write `<stem>.schema.json`, `.avsc` or `.proto` beside the entry, or name a file with `schema`."),
         Rule("missing-valid-sample", "A public event has a sample that its schema accepts.", "error",
              "Write a whole message in `samples/<stem>.valid.json` beside the entry.", Trait.ABOUT_ABSENCE),
         Rule("missing-invalid-sample", "A public event has a sample that its schema refuses.", "error",
@@ -111,7 +111,8 @@ _TABLE = (
         Rule("money-as-float", "Money is exact, and not a floating-point number.", "warning",
              "Use an integer of minor units, or a decimal string, with a currency."),
         Rule("ambiguous-time", "A time has a format and a zone, or a stated unit.", "warning",
-             "Use the format `date-time` or `date`; in Avro, `timestamp-millis` or `date`."),
+             "Use the format `date-time` or `date`; in Avro, `timestamp-millis` or `date`; "
+             "in Protobuf, `google.protobuf.Timestamp`."),
         Rule("missing-discriminator", "The objects of a `oneOf` are told apart by the value of one property.",
              "warning", "Give each variant the same required property, with a different `const`."),
         Rule("misspelt-keyword", "No keyword is misspelt, since validators skip it in silence.", "error",

@@ -1,7 +1,7 @@
 """This is what every schema language offers. Only `schemas/` knows which languages there are."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any, Literal, NamedTuple
 
@@ -77,6 +77,7 @@ class Remark(NamedTuple):
     wording: Phrase
     location: Location
     field: str | None = None
+    remedy: str | None = None
 
 
 class Embedded(NamedTuple):
@@ -136,8 +137,19 @@ class Schema(ABC):
         return self.source_text is None
 
     def standalone_text(self, notice: str) -> str:
-        """Gives the schema as one self-contained file, with `notice` as a comment at its top."""
+        """Gives the schema as one file, with `notice` as a comment at its top. It needs only `standalone_imports`."""
         raise NotImplementedError
+
+    def standalone_imports(self) -> Mapping[str, Callable[[str], str]]:
+        """Gives the files that a language cannot write into that one, by the names that import them.
+
+        Each is a function that takes a notice, as `standalone_text` does.
+        """
+        return {}
+
+    def as_source(self, faults: Sequence[Finding]) -> "Schema | None":
+        """Gives it as text that is only shown, if its language's faults are for lint and never stop a load."""
+        return None
 
     @abstractmethod
     def identical(self, other: "Schema") -> bool:

@@ -14,6 +14,8 @@ from eventbook.model.field import Field
 from eventbook.render import prose
 from eventbook.render.links import PageNames
 
+_NUMBER = '"number": %d, '
+
 
 def _list(lines: Iterable[str]) -> str:
     body = "\n,".join(lines)
@@ -85,6 +87,7 @@ def _fields(rows: Iterable[Field]) -> str:
     return _list(
         f'{{"path": {encode_basestring(row.path)}, "name": {encode_basestring(row.name)}, '
         f"{_traits(row.label, row.format, row.required, row.classification)}, "
+        f"{'' if row.number is None else _NUMBER % row.number}"
         f'"description": {encode_basestring(prose.plain(row.description))}}}'
         for row in rows
     )

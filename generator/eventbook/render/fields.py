@@ -7,7 +7,7 @@ from typing import Any
 from eventbook.files.json_writer import one_line
 from eventbook.model import paths
 from eventbook.model.event import Event, FieldNote
-from eventbook.model.field import Field
+from eventbook.model.field import Field, Symbol
 from eventbook.model.finding import NOTHING
 from eventbook.render import prose
 from eventbook.render.escape import code, text
@@ -111,7 +111,7 @@ def _named(surely: frozenset[str], possibly: frozenset[str]) -> str:
 
 def field_facts(row: Field, *, open_enum: bool = False) -> str:
     """Words what the schema says of a field beyond its type and description."""
-    facts = []
+    facts = [] if row.number is None else [f"number {row.number}"]
     if row.deprecated:
         facts.append("**Deprecated**")
     if row.same_as is not None:
@@ -121,7 +121,9 @@ def field_facts(row: Field, *, open_enum: bool = False) -> str:
         facts.append(f"only if {text(str(row.only_when))}")
     if row.variants:
         facts.append(f"variants: {', '.join(dict.fromkeys(text(str(one)) for one in row.variants))}")
-    if row.values is not None:
+    if row.symbols:
+        facts.append(f"{'new values may appear beside' if open_enum else 'one of'} {_symbols(row.symbols)}")
+    elif row.values is not None:
         nullable = "null" in row.types and None not in row.values
         listed = _listed(row.values, row.types[:-1] if nullable else row.types)
         lead = "one of" if len(row.values) > 1 or open_enum else "null or" if nullable else "always"
@@ -132,7 +134,16 @@ def field_facts(row: Field, *, open_enum: bool = False) -> str:
         facts += _constraints(row.constraints)
     if row.default is not NOTHING and row.values != (row.default,):
         facts.append(f"default {_listed([row.default], row.types)}")
+    if row.presence == "explicit" and not (row.required or row.only_when):
+        facts.append("may be unset")
+    if any(one.description for one in row.symbols):
+        notes = (f"{code(one.name)}: {prose.cell(one.description)}" for one in row.symbols if one.description)
+        return "<br>".join([" · ".join(facts), *notes])
     return " · ".join(facts)
+
+
+def _symbols(symbols: Sequence[Symbol]) -> str:
+    return ", ".join(f"{code(one.name)} ({one.number}{', deprecated' if one.deprecated else ''})" for one in symbols)
 
 
 def _constraints(constraints: Sequence[tuple[str, Any]]) -> Iterator[str]:

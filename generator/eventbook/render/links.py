@@ -15,7 +15,7 @@ from eventbook.model.resources import EVENT, NAMED_KINDS, TOPIC
 from eventbook.model.version import labelled
 from eventbook.render import escape
 from eventbook.render.contacts import contact
-from eventbook.render.escape import NOT_STATED, Markdown
+from eventbook.render.escape import NOT_STATED, Markdown, code
 from eventbook.render.mentions import linker
 from eventbook.render.names import unique_slugs
 from eventbook.schemas.languages import standalone_suffix
@@ -38,6 +38,10 @@ class PageNames:
     def schema_file(self, event: Event) -> str | None:
         suffix = event.message and standalone_suffix(event.message)
         return f"schemas/{self.slugs['event'][event.type]}.v{event.version}{suffix}" if suffix else None
+
+    def schema_import(self, event: Event, name: str) -> str:
+        """Gives the place of a file that the event's schema imports by `name`."""
+        return f"schemas/{self.slugs['event'][event.type]}.v{event.version}/{name}"
 
 
 class Links:
@@ -117,7 +121,12 @@ class Links:
 
     def schema(self, event: Event) -> Markdown | None:
         file = self._names.schema_file(event)
-        return Markdown(f"[Self-contained schema]({self._top}{file})") if file else None
+        if not (file and event.message):
+            return None
+        places = {name: quote(self._names.schema_import(event, name)) for name in event.message.standalone_imports()}
+        if imports := ", ".join(f"[{code(name)}]({self._top}{place})" for name, place in places.items()):
+            return Markdown(f"[Schema]({self._top}{file}), which imports {imports}")
+        return Markdown(f"[Self-contained schema]({self._top}{file})")
 
     def source(self, where: Location) -> Markdown:
         settings = self._catalog.settings

@@ -6,7 +6,6 @@ from itertools import chain
 from eventbook.files.tree import FileTree
 from eventbook.loading.publishable import publishable
 from eventbook.model.catalog import Catalog
-from eventbook.model.schema import Schema
 from eventbook.render.asyncapi import asyncapi_yaml
 from eventbook.render.catalog_json import catalog_json
 from eventbook.render.filters import FILTERS
@@ -20,7 +19,9 @@ _PAGE_PARTS = ("dom", "address", "sticky", "contents", "theme")
 _GRAPH_PARTS = ("network", "nodes", "columns", "boards", "cards", "picture", "stack", "trace", "map", "graph")
 _TABLE_PARTS = ("cells", "dates", "csv", "tables", "joins", "filters", "fields", "explorer")
 _SCRIPT_PARTS = (*_PAGE_PARTS, *_GRAPH_PARTS, *_TABLE_PARTS, "samples", "event", "totals", "start")
-_ATTRIBUTES = "".join(f"{path} linguist-generated\n" for path in ("/catalog.json", "/schemas/*", "/assets/eventbook.*"))
+_ATTRIBUTES = "".join(
+    f"{path} linguist-generated\n" for path in ("/catalog.json", "/schemas/**", "/assets/eventbook.*")
+)
 _ASYNCAPI, _CATALOG = f"{SITE}/asyncapi.yaml", f"{SITE}/catalog.json"
 _Maker = Callable[[], Iterable[str]]
 
@@ -60,8 +61,8 @@ def _makers(catalog: Catalog, templates: Templates) -> Iterator[tuple[str, _Make
         path = f"{SITE}/{name}"
         return path, lambda: [marked(path, content())]
 
-    def standalone(path: str, schema: Schema) -> tuple[str, _Maker]:
-        return path, lambda: [schema.standalone_text(notice(path))]
+    def standalone(path: str, text: Callable[[str], str]) -> tuple[str, _Maker]:
+        return path, lambda: [text(notice(path))]
 
     names = PageNames(catalog)
     yield _ASYNCAPI, lambda: chain([marked(_ASYNCAPI, "")], asyncapi_yaml(catalog, merges=True))
@@ -76,4 +77,6 @@ def _makers(catalog: Catalog, templates: Templates) -> Iterator[tuple[str, _Make
     yield commented(".gitattributes", lambda: _ATTRIBUTES)
     for event in catalog.events:
         if event.message and (file := names.schema_file(event)):
-            yield standalone(f"{SITE}/{file}", event.message)
+            yield standalone(f"{SITE}/{file}", event.message.standalone_text)
+            for name, text in event.message.standalone_imports().items():
+                yield standalone(f"{SITE}/{names.schema_import(event, name)}", text)

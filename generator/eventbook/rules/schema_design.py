@@ -33,9 +33,9 @@ def _check_schemas(event: Event) -> Iterator[Hit]:
 
 
 def _from_remarks(remarks: Sequence[Remark]) -> Iterator[Hit]:
-    for rule, message, where, field in remarks:
+    for rule, message, where, field, remedy in remarks:
         merge = where.file if rule == "open-schema" else where
-        yield Hit(rule, where, "{remark}", field=field, merge=merge, remark=message)
+        yield Hit(rule, where, "{remark}", field=field, remedy=remedy, merge=merge, remark=message)
 
 
 def _check_rows(rows: Sequence[Field]) -> Iterator[Hit]:

@@ -4,18 +4,21 @@ from collections.abc import Mapping
 
 from eventbook.files.overlay import Overlay
 from eventbook.loading.repository import Repository
-from eventbook.model.errors import LoadError, UsageError
+from eventbook.model.errors import FindingsError, UsageError
 from eventbook.model.event import Envelope, Event
 from eventbook.model.members import folder_name
 from eventbook.model.version import Version
 from eventbook.model.words import Phrase
 from eventbook.scaffold.create import Plan
-from eventbook.scaffold.first_version import first_version
+from eventbook.scaffold.first_version import envelope_for, first_version
 from eventbook.scaffold.next_version import NextVersion, following
+from eventbook.schemas.languages import JSON_SCHEMA, Language
 
 
-def plan_event(source: Repository, name: str, version: Version | None, stated: Mapping[str, str]) -> tuple[Plan, Event]:
-    """The plan's paths are the repository's own."""
+def plan_event(
+    source: Repository, name: str, version: Version | None, stated: Mapping[str, str], language: Language | None = None
+) -> tuple[Plan, Event]:
+    """The plan's paths are the repository's own. A first version is in `language`, or else in JSON Schema."""
     catalog, tree = source.load(), source.own
     if latest := next(reversed(catalog.find(name)), None):
         if source.own_path(latest.location.file) is None:
@@ -26,6 +29,10 @@ def plan_event(source: Repository, name: str, version: Version | None, stated: M
         if version <= latest.version:
             message = "`{name}` is already at version {version}. Choose a later one."
             raise UsageError(message, name=name, version=latest.version)
+        if language and not (latest.schema and latest.schema.language == language.name):
+            message = "The next version of `{name}` is a copy of version {version}, which is not in {language}."
+            raise UsageError(message, name=name, version=latest.version, language=language.name)
+        _refuse_unsendable(version, latest.envelope)
         copies = NextVersion(catalog, source.tree, latest, version).plan(stated)
         plan = {source.own_path(path) or path: text for path, text in copies.items()}
     else:
@@ -33,8 +40,8 @@ def plan_event(source: Repository, name: str, version: Version | None, stated: M
             message = "`{name}` differs from `{other}` only in letter case. Use that name for its next version."
             raise UsageError(message, name=name, other=other)
         version = version or Version.parse(1)
-        plan = first_version(catalog, tree, name, version, stated)
-    _refuse_unsendable(version, latest.envelope if latest else catalog.settings.envelope)
+        plan = first_version(catalog, tree, name, version, stated, language or JSON_SCHEMA)
+        _refuse_unsendable(version, envelope_for(catalog, language or JSON_SCHEMA))
     listed = tree.contract_files()
     planned, taken = Overlay(tree, listed), {path.casefold() for path in listed}
     for path, text in plan.items():
@@ -42,10 +49,13 @@ def plan_event(source: Repository, name: str, version: Version | None, stated: M
             raise UsageError("{path} exists already, so nothing was written. Move or delete it.", path=path)
         planned.write(path, text)
     try:
-        return plan, source.load_with(source.seen_with(planned)).find(name, version)[0]
-    except LoadError as error:
+        event = source.load_with(source.seen_with(planned)).find(name, version)[0]
+        if not latest and event.schema and event.schema.faults:
+            raise FindingsError(event.schema.faults)
+    except FindingsError as error:
         causes = " ".join(f"{one.message} {one.remedy or ''}".strip() for one in source.shown(error.findings[:3]))
         raise UsageError("Nothing was written, since the new entry would not load: {causes}", causes=causes) from None
+    return plan, event
 
 
 def _refuse_unsendable(version: Version, envelope: Envelope | None) -> None:

@@ -18,7 +18,8 @@ from eventbook.model.version import Version
 from eventbook.render.names import digest, slug
 from eventbook.scaffold import editor_hints
 from eventbook.scaffold.create import Plan
-from eventbook.schemas.validator import META_SCHEMA
+from eventbook.schemas.languages import Language
+from eventbook.schemas.starters import nested
 
 _BY_FORMAT = {
     "uuid": "00000000-0000-4000-8000-000000000001",
@@ -29,9 +30,12 @@ _BY_FORMAT = {
 _BY_TYPE: Mapping[str, Any] = {"integer": 1, "number": 1, "boolean": False, "object": {}, "array": [], "null": None}
 
 
-def first_version(catalog: Catalog, tree: FileTree, name: str, version: Version, stated: Mapping[str, str]) -> Plan:
+def first_version(
+    catalog: Catalog, tree: FileTree, name: str, version: Version, stated: Mapping[str, str], language: Language
+) -> Plan:
     """`stated` holds values for the entry, by key."""
-    envelope = catalog.settings.envelope
+    assert language.starter
+    envelope = envelope_for(catalog, language)
     folder = f"{CONTRACTS}/events" + (f"/{slug(stated['domain'])}" if "domain" in stated else "")
     base = slug(name)
     if any(slug(other) == base for other in catalog.versions):
@@ -41,20 +45,26 @@ def first_version(catalog: Catalog, tree: FileTree, name: str, version: Version,
     if envelope and envelope.schema_ref:
         values["schemaRef"] = f"{base}.v{version}"
     names = _names_of_id(stated.get("key"), envelope)
-    schema, payload = _payload(names)
-    valid, invalid = _message(catalog, values, payload), _message(catalog, values, {})
+    schema = language.starter(name, names)
+    valid, invalid = nested(names, "example-1"), schema.invalid
+    if envelope:
+        valid, invalid = (_enclosed(catalog, envelope, values, payload) for payload in (valid, invalid))
     entry = f"{folder}/{stem}.event.yaml"
     hint = editor_hints.modeline(entry, EVENT) if tree.exists(editor_hints.schema_path(EVENT)) else ""
     return {
-        entry: hint + to_yaml(values) + _prompts(catalog, values),
-        f"{folder}/{stem}.schema.json": json_file({"$schema": META_SCHEMA, "title": name, **schema}),
+        entry: hint + to_yaml(values) + _prompts(catalog, envelope, values),
+        f"{folder}/{stem}{language.suffixes[0]}": schema.text,
         f"{folder}/samples/{stem}.valid.json": json_file(valid),
-        f"{folder}/samples/{stem}.no-{slug(names[0])}.invalid.json": json_file(invalid),
+        f"{folder}/samples/{stem}.{slug(schema.flaw)}.invalid.json": json_file(invalid),
     }
 
 
-def _prompts(catalog: Catalog, values: Mapping[str, Any]) -> str:
-    envelope, levels = catalog.settings.envelope, ", ".join(catalog.settings.classifications.levels)
+def envelope_for(catalog: Catalog, language: Language) -> Envelope | None:
+    return catalog.settings.envelope if language.enclose else None
+
+
+def _prompts(catalog: Catalog, envelope: Envelope | None, values: Mapping[str, Any]) -> str:
+    levels = ", ".join(catalog.settings.classifications.levels)
     words = {"id": paths.join(envelope.payload if envelope else "", "id"), "levels": levels}
     lacking = (key for key in ENTRY_KEYS if key.name not in values)
     lines = [f"# {key.name}: <{key.prompt.format(hint=key.hint, **words)}>" for key in lacking if key.prompt]
@@ -77,20 +87,7 @@ def _names_of_id(key: str | None, envelope: Envelope | None) -> list[str]:
     return [str(step) for step in steps]
 
 
-def _payload(names: list[str]) -> tuple[dict[str, Any], Any]:
-    schema: dict[str, Any] = {"type": "string", "minLength": 1}
-    sample: Any = "example-1"
-    for name in reversed(names):
-        described = {**schema, "description": "Identifies what the message is about."}
-        schema = {"type": "object", "additionalProperties": False, "required": [name], "properties": {name: described}}
-        sample = {name: sample}
-    return schema, sample
-
-
-def _message(catalog: Catalog, entry: Mapping[str, Any], payload: Any) -> Any:
-    envelope = catalog.settings.envelope
-    if not envelope:
-        return payload
+def _enclosed(catalog: Catalog, envelope: Envelope, entry: Mapping[str, Any], payload: Any) -> Any:
     # The catalog's own samples know how to satisfy the envelope's patterns.
     known = (sample.data for event in catalog.events if event.envelope for sample in event.valid_samples)
     model = next((data for data in known if not envelope.schema.violations(data)), None)
@@ -108,6 +105,8 @@ def _message(catalog: Catalog, entry: Mapping[str, Any], payload: Any) -> Any:
         envelope.schema_ref: entry.get("schemaRef"),
         envelope.payload: payload,
     }
+    if "owner" in entry and any(row.path == envelope.producer and "string" in row.types for row in envelope.fields):
+        own[envelope.producer] = entry["owner"]
     for path, value in own.items():
         if path:
             _put(message, path, value)

@@ -21,7 +21,7 @@ from eventbook.model.rule_table import RULES
 from eventbook.model.version import Version
 from eventbook.rules.samples import identity_paths
 from eventbook.scaffold.create import Plan
-from eventbook.schemas.languages import DATA_SUFFIXES, TEXT_SUFFIXES
+from eventbook.schemas.languages import DATA_SUFFIXES, TEXT_SUFFIXES, language_of
 
 _ENDING = re.compile(rf"((\.schema)?({'|'.join(map(re.escape, DATA_SUFFIXES + TEXT_SUFFIXES))}))?#?$", re.IGNORECASE)
 _ABOUT_RETIREMENT = {rule.id for rule in RULES.values() if Trait.ABOUT_RETIREMENT in rule.traits}
@@ -88,8 +88,8 @@ class NextVersion:
             changes["schema",] = posixpath.relpath(path, self._folder) + "".join(written.partition("#")[1:])
         else:
             path = f"{self._folder}/{self._stem}{file[len(stem_of(entry.file)) :]}"
-        if schema.source_text is not None:
-            return {path: schema.source_text}
+        if not language_of(file).is_data:
+            return {path: decode(file, self._tree.read(file))}
         document = read_document(self._tree, file)
         return {path: _changed(document, self._in_schema(document.data, posixpath.basename(file)))}
 

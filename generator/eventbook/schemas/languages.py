@@ -1,6 +1,6 @@
 """Lists the schema languages. A new language is a folder beside this file, and an entry here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple, Protocol
 
@@ -10,7 +10,9 @@ from eventbook.model.version import Version
 from eventbook.schemas.files import CatalogFiles, Reader
 from eventbook.schemas.json_schema.envelope import enclose
 from eventbook.schemas.json_schema.reader import JsonSchemaReader
+from eventbook.schemas.json_schema.starter import starter
 from eventbook.schemas.opaque import OpaqueReader
+from eventbook.schemas.starters import Starter
 
 
 class Codec(Protocol):
@@ -37,6 +39,8 @@ class Language(NamedTuple):
     """Puts an envelope around the payload of an event's version. Without it, a schema describes the whole message."""
     codec: Callable[[Schema], Codec] | None = None
     """Without it, messages are JSON."""
+    starter: Callable[[str, Sequence[str]], Starter] | None = None
+    """Writes the first schema of an event, given its type and the names on the path of its one field."""
 
 
 def _avro_reader(files: CatalogFiles) -> Reader:
@@ -51,6 +55,18 @@ def _protobuf_reader(files: CatalogFiles) -> Reader:
     return ProtobufReader(files)
 
 
+def _avro_starter(event: str, key: Sequence[str]) -> Starter:
+    from eventbook.schemas.avro.starter import starter
+
+    return starter(event, key)
+
+
+def _protobuf_starter(event: str, key: Sequence[str]) -> Starter:
+    from eventbook.schemas.protobuf.starter import starter
+
+    return starter(event, key)
+
+
 def _shown_as_source(name: str, suffix: str, *media_types: str) -> Language:
     return Language(name, (suffix,), partial(OpaqueReader, name), media_types)
 
@@ -63,11 +79,16 @@ JSON_SCHEMA = Language(
     is_data=True,
     standalone_suffix=".schema.json",
     enclose=enclose,
+    starter=starter,
 )
 LANGUAGES = (
     JSON_SCHEMA,
-    Language("Avro", (".avsc",), _avro_reader, ("avro",), is_data=True, standalone_suffix=".avsc"),
-    Language("Protobuf", (".proto",), _protobuf_reader, ("protobuf",)),
+    Language(
+        "Avro", (".avsc",), _avro_reader, ("avro",), is_data=True, standalone_suffix=".avsc", starter=_avro_starter
+    ),
+    Language(
+        "Protobuf", (".proto",), _protobuf_reader, ("protobuf",), standalone_suffix=".proto", starter=_protobuf_starter
+    ),
     _shown_as_source("XML Schema", ".xsd", "xml", "xsd"),
     _shown_as_source("Thrift", ".thrift", "thrift"),
     _shown_as_source("Avro IDL", ".avdl"),

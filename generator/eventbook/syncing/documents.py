@@ -29,6 +29,7 @@ from eventbook.model.event import Event
 from eventbook.model.members import HUB_KINDS, Member, folder_name
 from eventbook.model.resources import CONTRACTS, SETTINGS, TOPIC, kind_of
 from eventbook.model.words import Phrase, Words, names
+from eventbook.schemas.languages import standalone_suffix
 from eventbook.syncing.contents import Contents, contents_of, read_all
 from eventbook.syncing.copies import digest
 
@@ -178,7 +179,7 @@ def _as_imported(event: Event, *, with_schema: bool) -> ImportedEvent:
     """Its schema lets the importer tell it from the others on its topic, where a consumer has its own name for it."""
     entry = stated(topic=event.topic if event.topic_stated else None) | {"producers": list(event.producers)}
     schema = None
-    if with_schema and event.schema and event.schema.source_text is None:
+    if with_schema and event.schema and standalone_suffix(event.schema) in (AVRO, JSON_SCHEMA):
         suffix = AVRO if event.schema.location.file.lower().endswith(AVRO) else JSON_SCHEMA
         schema = ImportedSchema(json.loads(event.schema.standalone_text("")), suffix)
     return ImportedEvent(event.type, event.version, entry, schema)

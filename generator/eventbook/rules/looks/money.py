@@ -19,7 +19,6 @@ _STATES = vocabulary("due paid owed refunded captured received charged outstandi
 """These may follow without changing what it is: `amountDue`."""
 _PREPOSITIONS = vocabulary("per in incl excl including excluding with without before after")
 _UNITS = vocabulary("unit units uom")
-_EXACT_FORMATS = vocabulary("decimal big-decimal")
 
 _words = reader_of(
     known=_MONEY.union(
@@ -40,7 +39,7 @@ def holds_fractions(row: Field) -> bool:
     """Tells whether it holds binary fractions, which no exact format or whole step rules out."""
     inner = items_of(tuple(with_elements(row.value_types))) if "array" in row.types or "object" in row.types else ()
     is_number = "number" in row.types or any(one.kind == "number" for one in inner)
-    return is_number and row.format not in _EXACT_FORMATS and ("multipleOf", 1) not in row.constraints
+    return is_number and row.format_kind != "exact" and ("multipleOf", 1) not in row.constraints
 
 
 def is_money(name: str, parent: str, siblings: Collection[str]) -> bool:

@@ -16,8 +16,6 @@ _LINKS = vocabulary("at on until since from")
 _DURATIONS = vocabulary("lead response elapsed wait processing cycle transit run up down life cpu total travel prep")
 _SUFFIXES = vocabulary("utc iso")
 _UNITS = ("epoch", "unix", "second", "1970")
-_WITHOUT_ZONE = vocabulary("date-time-local local-date-time partial-time time-local local-time")
-_SAY_NOTHING_OF_TIME = vocabulary("int32 int64 uint32 uint64 long double float")
 
 _words = reader_of(
     known=_INSTANTS.union(
@@ -51,8 +49,8 @@ def _kind_of(name: str) -> Literal["instant", "text"] | None:
 
 
 def flaw_in_time(row: Field) -> str | None:
-    if row.format and row.format not in _SAY_NOTHING_OF_TIME:
-        return "has no time zone" if row.format in _WITHOUT_ZONE or row.format.startswith("local-timestamp") else None
+    if row.format and row.format_kind != "width":
+        return "has no time zone" if row.format_kind == "local-time" else None
     kind = _kind_of(row.name)
     if not kind or row.values:
         return None

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from eventbook.model.condition import Condition, Test, VariantLabel, When
-from eventbook.model.field import Field, ValueType, label_of
+from eventbook.model.field import Field, FormatKind, ValueType, label_of
 from eventbook.model.finding import NOTHING
 from eventbook.model.location import Location
 from eventbook.model.paths import Each, Step
@@ -12,6 +12,10 @@ from eventbook.schemas.avro.types import JSON_TYPES, RecordField, Type, null_las
 from eventbook.schemas.flatten import Member, Outline
 
 STEPS = {"array": Each.ITEM, "map": Each.VALUE}
+_FORMAT_KINDS: dict[str | None, FormatKind] = {
+    **dict.fromkeys(("decimal", "big-decimal"), "exact"),
+    **dict.fromkeys(("local-timestamp-millis", "local-timestamp-micros", "local-timestamp-nanos"), "local-time"),
+}
 _OF_FIELDS = frozenset(
     {"name", "type", "doc", "default", "aliases", "order", "x-classification", "deprecated"}
     | {"$comment", "description", "example", "examples", "avro.java.string"}
@@ -88,6 +92,7 @@ def describe(member: Member, path: str, parent: str | None, name: str, _: Locati
         only_when=member.only_when,
         marks=tuple(sorted(marks)),
         meanings=(*_meanings(own, _OF_FIELDS), *shape.meanings),
+        format_kind=_FORMAT_KINDS.get(shape.format),
     )
     return Outline(row, _members(shape.containers), frozenset(shape.containers)) if shape.containers else Outline(row)
 

@@ -34,6 +34,21 @@ class ProtoFile:
         """Gives the comments before and after a declaration, as protoc attaches them."""
         return self._comments.get(self._pointers.get(full_name, ()), "")
 
+    def lines_of_comments(self) -> set[int]:
+        """Gives the lines that hold the comments of its messages, enums, fields and oneofs."""
+        is_value = (EnumDescriptorProto.VALUE_FIELD_NUMBER,)
+        declared = set(self._pointers.values())
+        lines: set[int] = set()
+        for one in self.proto.source_code_info.location:
+            path = tuple(one.path)
+            if path in self._comments and path in declared and not (path[-2:-1] == is_value and _is_enum(path[:-2])):
+                first, last = one.span[0] + 1, one.span[-2 if len(one.span) == 4 else 0] + 1
+                before, after = (_text(text).count("\n") for text in (one.leading_comments, one.trailing_comments))
+                lines.update(range(first - before - 1, first + 1) if one.leading_comments else ())
+                for start in (first, last) if one.trailing_comments else ():  # a block's follows its `{`
+                    lines.update(range(start, start + after + 1))
+        return lines
+
     @cached_property
     def _lines(self) -> dict[Pointer, int]:
         return {tuple(one.path): one.span[0] + 1 for one in reversed(self.proto.source_code_info.location)}
@@ -63,6 +78,11 @@ class ProtoFile:
 
 def _text(comment: str | bytes) -> str:
     return comment if isinstance(comment, str) else comment.decode(errors="replace")
+
+
+def _is_enum(path: Pointer) -> bool:
+    outer = FileDescriptorProto if len(path) == 2 else DescriptorProto
+    return path[-2] == outer.ENUM_TYPE_FIELD_NUMBER
 
 
 def _in_message(message: DescriptorProto, scope: str, at: Pointer) -> Iterator[tuple[str, Pointer]]:

@@ -16,7 +16,7 @@ from eventbook.schemas.protobuf.compiled import Compiled, ProtoFile
 
 Declared = Descriptor | EnumDescriptor | FieldDescriptor | OneofDescriptor
 
-_MARK = re.compile(r"""(?<![\w`-])x-classification[ \t]*[:=][ \t]*["']?([\w-]+(?: [\w-]+)*)["']?\.?""", re.IGNORECASE)
+MARK = re.compile(r"""(?<![\w`-])x-classification[ \t]*[:=][ \t]*["']?([\w-]+(?: [\w-]+)*)["']?\.?""", re.IGNORECASE)
 _FOR_TOOLS = re.compile(r"^[ \t]*(?:buf:lint:|protolint:|@gotags:|@inject_tag:).*\n?|\(--[^(]*?--\)", re.MULTILINE)
 
 
@@ -32,8 +32,8 @@ _NO_COMMENT = Comment()
 def read_comment(written: str) -> Comment:
     if not written:
         return _NO_COMMENT
-    text = _FOR_TOOLS.sub("", _MARK.sub("", written)).removeprefix("*")  # as `/**` leaves it
-    return Comment(dedent(text).strip(), tuple(_MARK.findall(written)))
+    text = _FOR_TOOLS.sub("", MARK.sub("", written)).removeprefix("*")  # as `/**` leaves it
+    return Comment(dedent(text).strip(), tuple(MARK.findall(written)))
 
 
 class Declarations:

@@ -76,7 +76,8 @@ class Imports:
         if key not in self._found:
             tried = (posixpath.normpath(f"{root}/{name}") for root in self._roots(file))
             allowed = (one for one in tried if self._files.homes.member_of(one) in (None, self._member(file)))
-            self._found[key] = [] if "\0" in name else list(filter(None, map(self._files.find, allowed)))
+            is_proto = name.lower().endswith(".proto") and name.isprintable()
+            self._found[key] = list(filter(None, map(self._files.find, allowed))) if is_proto else []
         return self._found[key]
 
     def _member(self, file: str) -> str | None:
@@ -94,15 +95,16 @@ class Imports:
     def _remedy(self, file: str, name: str) -> str:
         if self._by_name is None:
             self._by_name = grouped((posixpath.basename(path), path) for path in self._files.paths)
+        settings = "the hub's catalog.yaml" if self._member(file) else "catalog.yaml"
         alike = self._by_name.get(posixpath.basename(name), ())
         if near := next(
             (one for one in alike if one.endswith(f"/{name}") and self._files.homes.share_one(file, one)), None
         ):
             folder = posixpath.relpath(self._files.homes.as_own(near).removesuffix(name), CONTRACTS)
-            return f"Add `{folder}` to `protoPaths` in catalog.yaml."
+            return f"Add `{folder}` to `protoPaths` in {settings}."
         if module := next((module for start, module in _PUBLISHED.items() if name.startswith(start)), None):
             return (
                 f"Only google/protobuf/ comes with eventbook. Run `buf export {module} -o contracts/third_party`, "
-                "or copy the file there, and add `protoPaths: [third_party]` to catalog.yaml."
+                f"or copy the file there, and add `protoPaths: [third_party]` to {settings}."
             )
-        return "Correct it, or add the folder that its path starts from to `protoPaths` in catalog.yaml."
+        return f"Correct it, or add the folder that its path starts from to `protoPaths` in {settings}."

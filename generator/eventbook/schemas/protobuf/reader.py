@@ -17,7 +17,8 @@ from eventbook.schemas.protobuf.compiled import Compiled
 from eventbook.schemas.protobuf.compiler import compile_units, fault
 from eventbook.schemas.protobuf.declarations import messages_in
 from eventbook.schemas.protobuf.imports import Imports
-from eventbook.schemas.protobuf.schema import LANGUAGE, ProtobufSchema
+from eventbook.schemas.protobuf.schema import ProtobufSchema
+from eventbook.schemas.protobuf.types import LANGUAGE
 
 
 class ProtobufReader:

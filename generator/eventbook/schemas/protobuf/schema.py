@@ -1,25 +1,29 @@
 """Implements `Schema` for Protobuf."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from google.protobuf.descriptor import Descriptor
 
 from eventbook.model.field import Field, find_field
+from eventbook.model.finding import Finding
 from eventbook.model.location import Location
 from eventbook.model.schema import Embedded, Incompatibility, Remark, Schema, Violation
 from eventbook.model.words import Phrase
 from eventbook.schemas.flatten import flatten
+from eventbook.schemas.opaque import OpaqueSchema
+from eventbook.schemas.protobuf.asyncapi import embedded
 from eventbook.schemas.protobuf.compiled import Compiled, ProtoFile
 from eventbook.schemas.protobuf.declarations import Declarations, Declared
 from eventbook.schemas.protobuf.json_form import Forms
 from eventbook.schemas.protobuf.outline import Outliner
+from eventbook.schemas.protobuf.remarks import endless, unheeded_marks
+from eventbook.schemas.protobuf.standalone import copy_of, import_names
+from eventbook.schemas.protobuf.types import LANGUAGE
 from eventbook.schemas.protobuf.unwrapping import unwrapped
 from eventbook.schemas.protobuf.validation import Validator
-
-LANGUAGE = "Protobuf"
 
 
 class ProtobufSchema(Schema):
@@ -47,9 +51,16 @@ class ProtobufSchema(Schema):
     def dependencies(self) -> Collection[str]:
         return self.files.keys() - {self.location.file}
 
-    @property
-    def stands_alone(self) -> bool:
-        return False
+    def as_source(self, faults: Sequence[Finding]) -> Schema:
+        texts = {path: one.text for path, one in self.files.items()}
+        return OpaqueSchema(LANGUAGE, self.location.file, self.descriptor.full_name, texts, faults)
+
+    def standalone_text(self, notice: str) -> str:
+        return copy_of(self.compiled.main, import_names(self.files), notice)
+
+    def standalone_imports(self) -> Mapping[str, Callable[[str], str]]:
+        names = import_names(self.files)
+        return {name: partial(copy_of, self.files[path], names) for path, name in names.items()}
 
     @cached_property
     def _rows(self) -> Sequence[Field]:
@@ -67,7 +78,7 @@ class ProtobufSchema(Schema):
         return unwrapped(self._forms, self.descriptor, message)
 
     def embed(self) -> Embedded:
-        return Embedded({"x-schema-language": LANGUAGE, "x-schema-source": self.compiled.main.text}, {}, None)
+        return embedded(self.declarations, self.descriptor)
 
     def identical(self, other: Schema) -> bool:
         return isinstance(other, ProtobufSchema) and self._content == other._content
@@ -101,4 +112,4 @@ class ProtobufSchema(Schema):
         return [Incompatibility("incomparable", "", Phrase("eventbook does not compare {name}", name=LANGUAGE))]
 
     def remarks(self, root: str = "") -> Sequence[Remark]:
-        return ()
+        return [*(one for file in self.files.values() for one in unheeded_marks(file)), *endless(self.flatten(root))]

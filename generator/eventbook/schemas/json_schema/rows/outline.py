@@ -3,7 +3,7 @@
 from typing import Any
 
 from eventbook.model.condition import When, any_of
-from eventbook.model.field import Field, ValueType, label_of
+from eventbook.model.field import Field, FormatKind, ValueType, label_of
 from eventbook.model.finding import NOTHING
 from eventbook.model.location import Location
 from eventbook.model.paths import Each
@@ -15,6 +15,12 @@ from eventbook.schemas.json_schema.rows.shape import AllOf, Shape, Sometimes
 
 _PLAIN: dict[str, tuple[ValueType, ...]] = {kind: (ValueType(kind, kind),) for kind in TYPES}
 _DEEPEST_ELEMENT = 3
+_FORMAT_KINDS: dict[str | None, FormatKind] = {
+    **dict.fromkeys(("int32", "int64", "uint32", "uint64", "long", "double", "float"), "width"),
+    **dict.fromkeys(("decimal", "big-decimal"), "exact"),
+    **dict.fromkeys(("date-time-local", "local-date-time", "partial-time", "time-local", "local-time"), "local-time"),
+}
+"""JSON Schema defines none of these. They are OpenAPI's, and those that its generators write."""
 _ENCODINGS = ("contentEncoding", "contentMediaType")
 
 
@@ -62,6 +68,7 @@ class Outliner:
             None,
             tuple(sorted(shape.classifications)) if shape.classifications else (),
             meanings,
+            _FORMAT_KINDS.get(shape.format),
         )
         return Outline(row, _members(shape), shape.origins) if shape.origins else Outline(row)
 

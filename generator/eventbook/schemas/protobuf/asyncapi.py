@@ -1,0 +1,166 @@
+"""Puts a message into an AsyncAPI document, and takes its sources out again.
+
+AsyncAPI's own format for Protobuf is one text, which can neither import a file nor name one of its messages. So the
+payload is JSON Schema, which every tool reads, of the message's JSON. The files go with it, as they are written.
+"""
+
+import posixpath
+import re
+from collections.abc import Mapping
+from hashlib import sha256
+from typing import Any, NamedTuple
+
+from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
+
+from eventbook.model.resources import CONTRACTS
+from eventbook.model.schema import Embedded
+from eventbook.schemas.graph import reached
+from eventbook.schemas.protobuf.compiled import ProtoFile
+from eventbook.schemas.protobuf.declarations import Declarations
+from eventbook.schemas.protobuf.outline import choice_of
+from eventbook.schemas.protobuf.scalars import DURATION
+from eventbook.schemas.protobuf.types import LANGUAGE, PLAIN, RANGES, SCALARS, default_of, map_entry, type_name
+
+CONTENT_TYPE = "application/x-protobuf"
+_COMPONENTS = "#/components/schemas/"
+_NOT_IN_KEY = re.compile(r"[^A-Za-z0-9._-]")
+_MISREAD = ("$ref", "__proto__")
+"""AsyncAPI's tools take a property of such a name for something else."""
+
+
+def _integer(name: str) -> dict[str, Any]:
+    least, most = RANGES[name]
+    form = f"{'int' if least else 'uint'}{name[-2:]}"
+    if form.endswith("64"):  # printers write a string, and parsers take a number too
+        return {"type": ["string", "integer"], "format": form}
+    return {"type": "integer", "format": form, **({} if least else {"minimum": least, "maximum": most})}
+
+
+_VALUES: dict[str, dict[str, Any]] = {
+    **{name: _integer(name) for name in RANGES},
+    "double": {"type": "number", "format": "double"},
+    "float": {"type": "number", "format": "float"},
+    "bool": {"type": "boolean"},
+    "string": {"type": "string"},
+    "bytes": {"type": "string", "contentEncoding": "base64"},
+    "google.protobuf.Timestamp": {"type": "string", "format": "date-time"},
+    "google.protobuf.Duration": {"type": "string", "pattern": f"^{DURATION}$"},
+    "google.protobuf.FieldMask": {"type": "string"},
+    "google.protobuf.Struct": {"type": "object"},
+    "google.protobuf.ListValue": {"type": "array"},
+    "google.protobuf.Value": {},
+    "google.protobuf.NullValue": {"type": "null"},
+    "google.protobuf.Any": {"type": "object", "properties": {"@type": {"type": "string"}}},
+}
+_VALUES |= {name: _VALUES[plain.scalar] for name, plain in PLAIN.items() if plain.scalar}
+
+
+def _key(file: str, name: str) -> str:
+    """Two files may declare one name, and the digest also keeps it apart from every key of another language."""
+    return f"{_NOT_IN_KEY.sub('_', name)}-{sha256(file.encode(errors='replace')).hexdigest()[:8]}"
+
+
+def _file_key(file: ProtoFile) -> str:
+    return _key(file.file, posixpath.basename(file.file))
+
+
+def _source(file: ProtoFile) -> dict[str, Any]:
+    imports = [{"name": name, "source": _file_key(other)} for name, other in file.imports.items()]
+    return {
+        "x-schema-language": LANGUAGE,
+        "x-schema-file": posixpath.relpath(f"/{file.file}", f"/{CONTRACTS}"),
+        **({"x-schema-imports": imports} if imports else {}),
+        "x-schema-source": file.text,
+    }
+
+
+def embedded(declared: Declarations, root: Descriptor) -> Embedded:
+    main, *imported = declared.files.values()
+    writer = _Writer(declared)
+    payload = {**writer.definition(root), "x-schema-message": root.full_name, **_source(main)}
+    components = {_file_key(file): _source(file) for file in imported}
+    while writer.pending:
+        key, type_ = writer.pending.popitem()
+        if key not in components:
+            components[key] = writer.definition(type_)
+    return Embedded(payload, components, CONTENT_TYPE)
+
+
+class _Writer:
+    def __init__(self, declared: Declarations) -> None:
+        self._declared = declared
+        self.pending: dict[str, Descriptor | EnumDescriptor] = {}
+
+    def definition(self, type_: Descriptor | EnumDescriptor) -> dict[str, Any]:
+        """Extensions are left out, since another event may know the same message with others."""
+        schema: dict[str, Any] = {"title": type_.name, **self._annotations(type_)}
+        if isinstance(type_, EnumDescriptor):
+            return schema | {"type": "string", "enum": [one.name for one in type_.values]}
+        keys = [(one.name if one.json_name in _MISREAD else one.json_name, one) for one in type_.fields]
+        properties = {key: self._field(one, key) for key, one in keys if key not in _MISREAD}
+        required = [key for key, one in keys if one.is_required]
+        return schema | {"type": "object", **({"required": required} if required else {}), "properties": properties}
+
+    def _annotations(self, declared: Descriptor | EnumDescriptor | FieldDescriptor) -> dict[str, Any]:
+        text = self._declared.comment_on(declared).text
+        annotations: dict[str, Any] = {"description": text} if text else {}
+        if declared.has_options and declared.GetOptions().deprecated:
+            annotations["deprecated"] = True
+        return annotations
+
+    def _field(self, field: FieldDescriptor, key: str) -> dict[str, Any]:
+        entry = map_entry(field)
+        value = self._value(entry[1] if entry else field)
+        schema: dict[str, Any]
+        if entry:
+            schema = {"type": "object", "additionalProperties": value, "x-proto-key": SCALARS[entry[0].type]}
+        elif field.is_repeated:
+            schema = {"type": "array", "items": value}
+        else:
+            schema = {"allOf": [value]} if "$ref" in value else dict(value)  # keywords beside a reference are dropped
+        schema |= self._annotations(field)
+        if field.has_default_value and not isinstance(field.default_value, float):
+            schema["default"] = default_of(field)
+        if key != field.name:
+            schema["x-proto-name"] = field.name
+        if oneof := choice_of(field):
+            schema["x-proto-oneof"] = oneof.name
+        schema["x-proto-number"] = field.number
+        return schema
+
+    def _value(self, field: FieldDescriptor) -> dict[str, Any]:
+        name, named = type_name(field), field.message_type or field.enum_type
+        if named is None or name in PLAIN:
+            return _VALUES[name]
+        key = _key(named.file.name, name)
+        self.pending[key] = named
+        return {"$ref": _COMPONENTS + key}
+
+
+class Sources(NamedTuple):
+    message: str
+    main: str
+    texts: Mapping[str, str]
+    """Maps each file's path from `contracts/`, as the document states it, to its text."""
+    imports: Mapping[str, Mapping[str, str]]
+    """Maps each file to the files that its imports name."""
+
+
+def sources_in(payload: Any, components: Any) -> Sources | None:
+    """Takes any values, checked or not. Gives `None` unless they are whole, as `embedded` wrote them."""
+
+    def imports_of(file: Any) -> dict[str, Any]:
+        return {one["name"]: components[one["source"]] for one in file.get("x-schema-imports", ())}
+
+    try:
+        files = reached([payload], lambda one: imports_of(one).values())
+        texts = {one["x-schema-file"]: one["x-schema-source"] for one in files}
+        imports = {
+            one["x-schema-file"]: {name: other["x-schema-file"] for name, other in imports_of(one).items()}
+            for one in files
+        }
+        found = Sources(payload["x-schema-message"], payload["x-schema-file"], texts, imports)
+    except (KeyError, TypeError, AttributeError):
+        return None
+    words = found.message, *texts, *texts.values(), *(name for some in imports.values() for name in some)
+    return found if all(isinstance(one, str) for one in words) else None
