@@ -24,6 +24,7 @@ BY_KEY = {
     "classifications": (["public", "pii"], ["pii", "public"]),
     "personalFrom": ("public", "sensitive-pii"),
     "sourceUrl": ("https://example.com/a", "https://example.com/b"),
+    "url": ("https://example.com/a", "https://example.com/b"),
     "location": ("$message.header#/a", "$message.header#/b"),
     "codeowners": ("CODEOWNERS", ".github/CODEOWNERS"),
     "handle": ("@shop/a", "@shop/b"),

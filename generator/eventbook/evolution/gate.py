@@ -19,6 +19,7 @@ from eventbook.evolution.samples import with_samples_replayed
 from eventbook.evolution.settings import settings_changes
 from eventbook.evolution.shared import once_each
 from eventbook.evolution.stand_ins import Sensitive
+from eventbook.evolution.subjects import subject_changes
 from eventbook.evolution.subscriptions import subscription_changes
 from eventbook.evolution.waivers import fresh_waivers, may_cover, one_deletion_each, unused, waiver_for
 from eventbook.model import progress
@@ -130,6 +131,7 @@ class _Gate:
                     changes.append(change)
             changes += [*lifecycle.deprecation_changes(old, new, self._today), *detail_changes(old, new)]
             changes += excuse_changes(old.excuses, new.excuses, new.location)
+            changes += () if self._unread else subject_changes(old, new, self._base.settings, self._head.settings)
             if changes:
                 terms = self._terms(new)
                 yield from ((change, terms) for change in changes)

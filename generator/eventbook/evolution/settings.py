@@ -65,6 +65,8 @@ def _rule_for(one: Difference) -> str:
         return "rule-relaxed" if one.before or last == "topic" else "entry-changed"
     if group == "classifyEachField" and one.before:
         return "rule-relaxed"
+    if group == "registry":
+        return "registry-changed"
     if group == "servers":
         return "server-changed" if one.before is not None or len(one.keys) > 2 else "entry-changed"
     return "policy-changed" if group in ("envelope", "codeowners") and one.before else "entry-changed"

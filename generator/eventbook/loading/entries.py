@@ -9,6 +9,7 @@ from typing import Any
 from eventbook.loading.classify import classify, level_named
 from eventbook.loading.contract_files import Files
 from eventbook.loading.samples import stem_of
+from eventbook.loading.subjects import subjects_of
 from eventbook.model import paths
 from eventbook.model.catalog import Settings
 from eventbook.model.duration import Duration, longest
@@ -92,6 +93,7 @@ def build_event(form: dict[str, Any], where: Location, around: Surroundings) -> 
         producers=tuple(dict.fromkeys(filter(None, [form.get("owner"), *form.get("producers", ())]))),
         consumers=tuple(one for one in around.subscriptions.get(name, ()) if one.version in (None, version)),
         owners=people(form.get("owners", ())),
+        subjects=subjects_of(form, message, around.settings.registry),
         topic=topic,
         topic_stated="topic" in form,
         also_on=tuple(one for one in dict.fromkeys(form.get("alsoOn", ())) if one != form.get("topic")),

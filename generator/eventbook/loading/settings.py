@@ -8,6 +8,7 @@ from eventbook.files.document import Document
 from eventbook.loading.classify import classify, level_named
 from eventbook.loading.forms import read_form
 from eventbook.loading.remotes import links_in
+from eventbook.loading.subjects import read_registry
 from eventbook.model import paths
 from eventbook.model.catalog import Classifications, Server, Settings
 from eventbook.model.errors import FindingsError
@@ -52,6 +53,7 @@ def read_settings(document: Document, schemas: SchemaLibrary) -> Settings:
         topic_pattern=form.get("naming", {}).get("topic"),
         members=links.members,
         hub=links.hub,
+        registry=read_registry(form["registry"], where.at("registry")) if "registry" in form else None,
         proto_paths=tuple(_folders(form.get("protoPaths", ()), where.at("protoPaths"))),
         extensions=extensions(form),
         values=form,

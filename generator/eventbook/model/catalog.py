@@ -12,6 +12,7 @@ from eventbook.model.flow import Step
 from eventbook.model.location import Location, Source
 from eventbook.model.members import Hub, Member
 from eventbook.model.person import Person, people
+from eventbook.model.registry import RegistrySettings
 from eventbook.model.resources import extensions
 from eventbook.model.secrets import Secret
 from eventbook.model.secrets.contracts import secrets_by_file
@@ -57,6 +58,7 @@ class Settings(NamedTuple):
     topic_pattern: str | None
     members: Mapping[str, Member]
     hub: Hub | None
+    registry: RegistrySettings | None
     proto_paths: tuple[str, ...]
     """Protobuf's imports are looked for in these folders, whose paths start at the catalog's root."""
     extensions: Mapping[str, Any]

@@ -155,6 +155,9 @@ class Event:
     """It is sent or routed to these topics too."""
     key: str | None
     schema_ref: str | None
+    stated_subjects: tuple[str, ...]
+    subjects: tuple[str, ...]
+    """A schema registry holds its message under these: those that it states, or else the catalog's strategy gives."""
     content_type: str | None
     correlation_id: CorrelationId | None
     replies: tuple[str, ...]

@@ -249,6 +249,11 @@ _TABLE = (
              "warning", "Check that it is what producers already do. If it is not, it needs a new version."),
         Rule("server-changed", "A server is removed, or its address, protocol or variables change.", "warning",
              "Check that producers and consumers can still connect."),
+        Rule("registry-changed", "The schema registry's `url`, `subjects` or `compatibility` changes.", "warning",
+             "Check it before you merge: the pipeline sends its credentials to `url`, and serializers look for the "
+             "subjects by name."),
+        Rule("subject-changed", "An event's schema is no longer published under a subject that it had.", "warning",
+             "Check that its producers look for the new subject. The old one stays in the registry."),
         Rule("retention-changed", "An event is kept for a different time.", "warning",
              "Check that consumers can still replay what they need, and that the data may be kept that long."),
         Rule("replay-changed", "The replay policy changes.", "warning",

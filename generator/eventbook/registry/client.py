@@ -13,7 +13,7 @@ from eventbook.model import limits
 from eventbook.model.writers import SchemaId, WriterSchema
 from eventbook.registry.connection import Connection
 from eventbook.registry.errors import Refusal, RegistryError
-from eventbook.schemas.registration import BY_REGISTRY_TYPE
+from eventbook.schemas.registrars import BY_REGISTRY_TYPE
 
 T = TypeVar("T")
 

@@ -69,6 +69,7 @@ def _event(event: Event, names: PageNames) -> str:
         "replay": event.replay,
         "page": names.page("event", event.type),
         "schema": names.schema_file(event),
+        **({"subjects": event.subjects} if event.subjects else {}),
     }
     shared = {row.path: row for row in event.envelope.fields} if event.envelope else {}
     noted = [row for row in event.envelope_fields if row is not shared.get(row.path) and _differs(row, shared)]

@@ -1,5 +1,38 @@
-"""Says how a schema registry holds the schemas of each language."""
+"""Each language that a schema registry can hold says here how it is registered."""
 
-from eventbook.schemas.languages import BY_NAME
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-BY_REGISTRY_TYPE = {"JSON": BY_NAME["JSON Schema"], "AVRO": BY_NAME["Avro"], "PROTOBUF": BY_NAME["Protobuf"]}
+from eventbook.model.location import Location
+from eventbook.model.schema import Schema
+from eventbook.model.writers import WriterSchema
+
+
+@dataclass(frozen=True, eq=False)
+class Registered:
+    """This is the text that a registry gets. It depends on the contracts alone."""
+
+    text: str
+    location: Location
+    imports: Mapping[str, "Registered"] = field(default_factory=dict)
+    """Each is registered under its name here, as Confluent's serializers expect, and is then referred to."""
+
+
+class Registrar(ABC):
+    """One registrar serves one run, and may give the same `Registered` for a file that many schemas import."""
+
+    is_normalised = False
+    """Serializers send another spelling than the text, so the registry has to normalise both."""
+
+    @abstractmethod
+    def record_name(self, schema: Schema, event_type: str) -> str | None:
+        """Gives the name that a serializer's record name strategy takes from the schema."""
+
+    @abstractmethod
+    def registered(self, schema: Schema, record_name: str | None) -> Registered:
+        """`record_name` is given where a serializer has to find it in the text."""
+
+    @abstractmethod
+    def stands_for(self, theirs: WriterSchema, schema: Schema) -> bool:
+        """Says whether another tool has registered this very schema, in other text or with other references."""
