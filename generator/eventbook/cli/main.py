@@ -27,6 +27,7 @@ COMMANDS = {
     "serve": "preview the site, and regenerate on change",
     "asyncapi": "print the AsyncAPI document",
     "import": "write contracts/ from AsyncAPI, EventCatalog, schemas or Python",
+    "publish": "register the schemas in a schema registry",
     "sync": "copy the members' contracts into a hub, or fetch a member's hub",
     "validate": "check real messages against the catalog",
 }

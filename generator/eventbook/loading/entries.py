@@ -93,7 +93,7 @@ def build_event(form: dict[str, Any], where: Location, around: Surroundings) -> 
         producers=tuple(dict.fromkeys(filter(None, [form.get("owner"), *form.get("producers", ())]))),
         consumers=tuple(one for one in around.subscriptions.get(name, ()) if one.version in (None, version)),
         owners=people(form.get("owners", ())),
-        subjects=subjects_of(form, message, around.settings.registry),
+        subjects=subjects_of(form, schema and message, around.settings.registry),
         topic=topic,
         topic_stated="topic" in form,
         also_on=tuple(one for one in dict.fromkeys(form.get("alsoOn", ())) if one != form.get("topic")),

@@ -7,7 +7,7 @@ from eventbook.model.errors import FindingsError
 from eventbook.model.location import Location
 from eventbook.model.registry import RegistrySettings
 from eventbook.model.schema import Schema
-from eventbook.schemas.registrars import REGISTRARS
+from eventbook.schemas.languages import BY_NAME
 
 
 def read_registry(form: Mapping[str, Any], where: Location) -> RegistrySettings:
@@ -23,11 +23,12 @@ def subjects_of(entry: Mapping[str, Any], message: Schema | None, registry: Regi
     """Gives none where the strategy needs something that the entry does not state."""
     if entry.get("subject"):
         return tuple(dict.fromkeys(entry["subject"]))
-    if not (registry and registry.subjects and message and message.language in REGISTRARS) or message.source_text:
+    registrar = BY_NAME[message.language].registrar if message and message.source_text is None else None
+    if not (registry and registry.subjects and message and registrar):
         return ()
     if registry.subjects == "schema-ref":
         return (entry["schemaRef"],) if "schemaRef" in entry else ()
-    record = REGISTRARS[message.language]().record_name(message, entry["eventType"])
+    record = registrar().record_name(message, entry["eventType"])
     if registry.subjects == "record":
         return (record,) if record else ()
     ending = "value" if registry.subjects == "topic" else record

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 from eventbook.model.finding import Finding, Severity
 from eventbook.model.words import Words
 
-Stage = Literal["loading", "lint", "compatibility", "drift", "traffic", "import", "membership"]
+Stage = Literal["loading", "lint", "compatibility", "drift", "traffic", "import", "membership", "publishing"]
 
 
 class Trait(Flag):
@@ -23,6 +23,7 @@ class Trait(Flag):
     HEADLINE = auto()  # it says what a pull request is for, so a comment lists it first
     MATTERS_TO_READERS = auto()  # it needs review only where a consumer reads the field
     FOOTNOTE = auto()  # it tells how the report was made, so a comment ends with it
+    STOPS_PUBLISHING = auto()  # as an error, it keeps `publish` from writing anything
     UNPROVEN = auto()  # no harm has been shown
 
 

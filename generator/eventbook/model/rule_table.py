@@ -95,6 +95,16 @@ _TABLE = (
              "Commands and queries may come from many.", "error",
              "Give the events one owner, or list their owners under `sharedBy` in the topic's file."),
     ]),
+    *theme("Subjects", "lint", [
+        Rule("unpublishable-event", "Where there is a schema registry, each event's schema has a subject there.",
+             "error", "Add what `registry.subjects` needs, or `subject`. An excuse leaves the event unpublished.",
+             Trait.STOPS_PUBLISHING),
+        Rule("subject-conflict", "A subject holds the versions of one event, in one language, or one imported file.",
+             "error", "Give one of them a `subject` of its own, or choose another `registry.subjects`.",
+             Trait.STOPS_PUBLISHING),
+        Rule("subject-incompatible", "The versions of an event that share a subject keep to the registry's level.",
+             "warning", "Give the new version a subject of its own, or set `registry.compatibility` to `none`."),
+    ]),
     *theme("Naming", "lint", [
         Rule("name-past-tense",
              "An event is named as a fact, in the past tense, and not as a command unless its `kind` says so.",
@@ -357,6 +367,23 @@ _TABLE = (
              "Make sure that it names the hub's main branch before you merge."),
         Rule("hub-commit", "A member's report is made. It says which commit of the hub was used.", "info",
              _NOTHING, Trait.FOOTNOTE),
+    ]),
+    *theme("Publishing to a schema registry", "publishing", [
+        Rule("registry-incompatible", "A subject's compatibility level does not allow a schema.", "error",
+             "Undo the change, or make it in a new version under a subject of its own. A registry's rules are not "
+             "eventbook's: for JSON, it allows a new field only in a closed object, and only at `backward`. If "
+             "`eventbook check` passes, set a level that fits as `registry.compatibility`; with `none`, eventbook "
+             "is the only gate."),
+        Rule("registry-refuses", "The registry cannot read a schema, or finds it too large.", "error",
+             "Write the schema without what the registry objects to, or upgrade the registry."),
+        Rule("registry-behind", "`publish --check` finds that the registry lacks a schema, or has another level.",
+             "error", "Run `eventbook publish`."),
+        Rule("registry-ahead", "A subject's latest version is not in Git. With `--check`, it is an error.", "warning",
+             "If the newer version is right, bring it into Git. If it is not, as after a revert, soft-delete it in "
+             "the registry; eventbook deletes nothing."),
+        Rule("registry-out-of-order", "An event's older version is the later one in their subject.", "warning",
+             "Do not use `use.latest.version` with this subject, or give each version a subject of its own."),
+        Rule("registry-not-asked", "The registry can judge a schema only after an earlier write.", "info", _NOTHING),
     ]),
     *theme("Real traffic", "traffic", [
         Rule("invalid-message", "A message breaks its event's contract.", "error",

@@ -13,13 +13,11 @@ from eventbook.model import limits
 from eventbook.model.writers import SchemaId, WriterSchema
 from eventbook.registry.connection import Connection
 from eventbook.registry.errors import Refusal, RegistryError
-from eventbook.schemas.registrars import BY_REGISTRY_TYPE
+from eventbook.schemas.languages import BY_REGISTRY_TYPE
 
 T = TypeVar("T")
 
 _PAGE = 1_000
-_MISSING = range(40401, 40500)
-"""These codes say that a subject, a version, a schema or a setting does not exist. A plain 404 is a wrong path."""
 _CONTEXT = re.compile(r":\.[^:]*:")
 
 
@@ -66,10 +64,6 @@ class _Config(msgspec.Struct, rename="camel"):
     compatibility_level: str | None = None
 
 
-class _Mode(msgspec.Struct):
-    mode: str
-
-
 class Registry:
     """Any call may raise `RegistryError`. It is safe to call from many threads, and is closed by a `with` block."""
 
@@ -102,7 +96,7 @@ class Registry:
     def version(
         self, subject: str, version: int | Literal["latest"] = "latest", *, deleted: bool = False
     ) -> Stored | None:
-        return self._found("GET", f"subjects/{_segment(subject)}/versions/{version}", Stored, **_flag(deleted))
+        return self._found("GET", f"subjects/{_segment(subject)}/versions/{version}", Stored, **_flags(deleted=deleted))
 
     def places_of(self, schema_id: int) -> list[Place]:
         """Gives each subject and version that has the id."""
@@ -153,30 +147,33 @@ class Registry:
             self._by_place[place] = stored
         return self._by_place[place]
 
-    def find(self, subject: str, text: Text, *, deleted: bool = False) -> Stored | None:
+    def find(self, subject: str, text: Text, *, normalise: bool = False) -> Stored | None:
         """Gives the version that the registry takes for the same schema, as it does for a serializer."""
-        return self._found("POST", f"subjects/{_segment(subject)}", Stored, text, **_flag(deleted))
+        return self._found("POST", f"subjects/{_segment(subject)}", Stored, text, **_flags(normalize=normalise))
 
-    def objections(self, subject: str, text: Text, version: int) -> list[str]:
+    def objections(
+        self, subject: str, text: Text, version: int | Literal["latest"], *, normalise: bool = False
+    ) -> list[str]:
         """Gives the registry's reasons why the schema cannot follow that version, at the subject's level."""
         path = f"compatibility/subjects/{_segment(subject)}/versions/{version}"
-        verdict = self._connection.ask("POST", path, _Verdict, text, verbose="true")
-        reasons = [self._connection.plain(message) for message in verdict.messages or ()]
-        return [] if verdict.is_compatible else reasons or ["It gives no reason."]
+        # Asked for its reasons at once, Confluent would call a schema that it cannot read incompatible.
+        verdict = self._found("POST", path, _Verdict, text, **_flags(normalize=normalise))
+        if verdict and not verdict.is_compatible and not verdict.messages:
+            verdict = self._found("POST", path, _Verdict, text, **_flags(normalize=normalise, verbose=True))
+        if not verdict or verdict.is_compatible:
+            return []
+        return [self._connection.plain(message) for message in verdict.messages or ["(no reason)"]]
 
-    def level(self, subject: str | None = None) -> str | None:
-        """Gives a subject's own compatibility level, or the registry's default."""
-        config = self._found("GET", "config" if subject is None else f"config/{_segment(subject)}", _Config)
+    def level(self, subject: str | None = None, *, inherited: bool = False) -> str | None:
+        """Gives a subject's own compatibility level, or else the `inherited` one. With no subject, the default."""
+        path = "config" if subject is None else f"config/{_segment(subject)}"
+        config = self._found("GET", path, _Config, **_flags(defaultToGlobal=inherited))
         return self._connection.plain(config.compatibility_level) if config and config.compatibility_level else None
 
-    def mode(self, subject: str | None = None) -> str | None:
-        """Gives a subject's own mode, such as `READONLY`, or the registry's. Not every registry has modes."""
-        found = self._found("GET", "mode" if subject is None else f"mode/{_segment(subject)}", _Mode)
-        return self._connection.plain(found.mode) if found else None
-
-    def register(self, subject: str, text: Text) -> int:
+    def register(self, subject: str, text: Text, *, normalise: bool = False) -> int:
         """Gives the schema's id. A schema that the subject already has is not added again."""
-        return self._connection.ask("POST", f"subjects/{_segment(subject)}/versions", _Id, text).id
+        path = f"subjects/{_segment(subject)}/versions"
+        return self._connection.ask("POST", path, _Id, text, **_flags(normalize=normalise)).id
 
     def set_level(self, subject: str, level: str) -> None:
         self._connection.ask("PUT", f"config/{_segment(subject)}", object, {"compatibility": level})
@@ -192,7 +189,7 @@ class Registry:
         found: dict[T, None] = {}
         while len(found) <= limits.FILE_VALUES:
             known = len(found)
-            page = self._connection.ask("GET", path, expected, offset=known, limit=_PAGE, **_flag(deleted))
+            page = self._connection.ask("GET", path, expected, offset=known, limit=_PAGE, **_flags(deleted=deleted))
             found.update(dict.fromkeys(page))
             if len(found) == known:
                 return list(found)
@@ -205,12 +202,12 @@ def _segment(subject: str) -> str:
     return quote(subject, safe="") if subject.strip(".") else subject.replace(".", "%2E")
 
 
-def _flag(deleted: bool) -> dict[str, str]:
-    return {"deleted": "true"} if deleted else {}
+def _flags(**flags: bool) -> dict[str, str]:
+    return {name: "true" for name, is_set in flags.items() if is_set}
 
 
 def _unless_missing(refusal: Refusal, missing: T) -> T:
-    if refusal.code not in _MISSING:
+    if not refusal.is_missing:
         raise refusal
     return missing
 

@@ -1,5 +1,7 @@
 """These are the ways in which a request to a registry fails."""
 
+from http import HTTPStatus
+
 from eventbook.model.errors import UsageError
 from eventbook.model.words import Phrase
 
@@ -15,3 +17,21 @@ class Refusal(RegistryError):
         template = "The registry at {url} answers {status} (error {code}): {reason}"
         super().__init__(Phrase(template, url=url, status=status, code=code, reason=reason))
         self.status, self.code, self.reason = status, code, reason
+
+    @property
+    def is_missing(self) -> bool:
+        """A subject, a version, a schema or a setting does not exist. A plain 404 is a wrong path."""
+        return self.code in range(40401, 40500)
+
+    @property
+    def is_about_the_schema(self) -> bool:
+        """It is invalid there, too large, or in a language that the registry does not have."""
+        return self.code in (422, 42201, 42209)
+
+    @property
+    def is_conflict(self) -> bool:
+        return self.status == HTTPStatus.CONFLICT
+
+    @property
+    def is_forbidden(self) -> bool:
+        return self.status == HTTPStatus.FORBIDDEN

@@ -24,11 +24,25 @@ from eventbook.rules import (
     samples,
     schema_design,
     slips,
+    subjects,
     topics,
 )
 from eventbook.rules.hit import Context, Hit
 
-_THEMES = (completeness, samples, references, topics, naming, schema_design, privacy, lifecycle, flows, envelope, slips)
+_THEMES = (
+    completeness,
+    samples,
+    references,
+    topics,
+    naming,
+    schema_design,
+    privacy,
+    lifecycle,
+    flows,
+    envelope,
+    slips,
+    subjects,
+)
 _IDS = frozenset(rule.id for rule in RULES.values() if rule.stage == "lint")
 
 

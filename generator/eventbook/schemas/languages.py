@@ -12,6 +12,7 @@ from eventbook.schemas.json_schema.envelope import enclose
 from eventbook.schemas.json_schema.reader import JsonSchemaReader
 from eventbook.schemas.json_schema.starter import starter
 from eventbook.schemas.opaque import OpaqueReader
+from eventbook.schemas.registration import Registrar
 from eventbook.schemas.starters import Starter
 
 
@@ -41,6 +42,9 @@ class Language(NamedTuple):
     """Without it, messages are JSON."""
     starter: Callable[[str, Sequence[str]], Starter] | None = None
     """Writes the first schema of an event, given its type and the names on the path of its one field."""
+    registry_type: str | None = None
+    """A schema registry calls the language this."""
+    registrar: Callable[[], Registrar] | None = None
 
 
 def _avro_reader(files: CatalogFiles) -> Reader:
@@ -67,6 +71,24 @@ def _protobuf_starter(event: str, key: Sequence[str]) -> Starter:
     return starter(event, key)
 
 
+def _json_registrar() -> Registrar:
+    from eventbook.schemas.json_schema.registered import JsonRegistrar
+
+    return JsonRegistrar()
+
+
+def _avro_registrar() -> Registrar:
+    from eventbook.schemas.avro.registered import AvroRegistrar
+
+    return AvroRegistrar()
+
+
+def _protobuf_registrar() -> Registrar:
+    from eventbook.schemas.protobuf.registered import ProtobufRegistrar
+
+    return ProtobufRegistrar()
+
+
 def _shown_as_source(name: str, suffix: str, *media_types: str) -> Language:
     return Language(name, (suffix,), partial(OpaqueReader, name), media_types)
 
@@ -80,14 +102,31 @@ JSON_SCHEMA = Language(
     standalone_suffix=".schema.json",
     enclose=enclose,
     starter=starter,
+    registry_type="JSON",
+    registrar=_json_registrar,
 )
 LANGUAGES = (
     JSON_SCHEMA,
     Language(
-        "Avro", (".avsc",), _avro_reader, ("avro",), is_data=True, standalone_suffix=".avsc", starter=_avro_starter
+        "Avro",
+        (".avsc",),
+        _avro_reader,
+        ("avro",),
+        is_data=True,
+        standalone_suffix=".avsc",
+        starter=_avro_starter,
+        registry_type="AVRO",
+        registrar=_avro_registrar,
     ),
     Language(
-        "Protobuf", (".proto",), _protobuf_reader, ("protobuf",), standalone_suffix=".proto", starter=_protobuf_starter
+        "Protobuf",
+        (".proto",),
+        _protobuf_reader,
+        ("protobuf",),
+        standalone_suffix=".proto",
+        starter=_protobuf_starter,
+        registry_type="PROTOBUF",
+        registrar=_protobuf_registrar,
     ),
     _shown_as_source("XML Schema", ".xsd", "xml", "xsd"),
     _shown_as_source("Thrift", ".thrift", "thrift"),
@@ -97,6 +136,7 @@ LANGUAGES = (
     _shown_as_source("GraphQL", ".graphql"),
 )
 BY_NAME = {language.name: language for language in LANGUAGES}
+BY_REGISTRY_TYPE = {language.registry_type: language for language in LANGUAGES if language.registry_type}
 BY_SUFFIX = {suffix: language for language in LANGUAGES for suffix in language.suffixes}
 SCHEMA_SUFFIXES = tuple(BY_SUFFIX)
 DATA_SUFFIXES = (".json", ".yaml", ".yml", *(suffix for suffix, language in BY_SUFFIX.items() if language.is_data))

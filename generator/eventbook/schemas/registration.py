@@ -1,12 +1,17 @@
 """Each language that a schema registry can hold says here how it is registered."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Container, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
+from graphlib import TopologicalSorter
+from typing import TypeVar
 
 from eventbook.model.location import Location
 from eventbook.model.schema import Schema
 from eventbook.model.writers import WriterSchema
+from eventbook.schemas.graph import reached
+
+_File = TypeVar("_File", bound=Hashable)
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,6 +22,8 @@ class Registered:
     location: Location
     imports: Mapping[str, "Registered"] = field(default_factory=dict)
     """Each is registered under its name here, as Confluent's serializers expect, and is then referred to."""
+    essence: bytes | None = None
+    """Where a registry takes unlike texts for the same schema, this is alike for them."""
 
 
 class Registrar(ABC):
@@ -36,3 +43,16 @@ class Registrar(ABC):
     @abstractmethod
     def stands_for(self, theirs: WriterSchema, schema: Schema) -> bool:
         """Says whether another tool has registered this very schema, in other text or with other references."""
+
+
+def after_their_imports(
+    main: _File, imports: Callable[[_File], Iterable[_File]], done: Container[_File] = ()
+) -> list[_File]:
+    """Gives `main` and all that it leads to, apart from those that are `done`."""
+    if main in done:
+        return []
+
+    def left(file: _File) -> list[_File]:
+        return [one for one in imports(file) if one not in done]
+
+    return list(TopologicalSorter({one: left(one) for one in reached([main], left, lambda one: one)}).static_order())
