@@ -3,6 +3,7 @@
 tests/registry/test_api.py holds it, and any real registry, to that reference.
 """
 
+from base64 import b64encode
 from dataclasses import dataclass
 
 from registries import schemas
@@ -38,7 +39,7 @@ class Api:
             case "GET", "subjects", subject, "versions":
                 return self.page([one.version for one in self.versions(subject, deleted)], query)
             case "GET", "subjects", subject, "versions", version:
-                return self.shown(self.version(subject, version, deleted))
+                return self.formatted(self.shown(self.version(subject, version, deleted)), query)
             case "POST", "subjects", subject:
                 return self.shown(self.find(self.versions(subject, deleted), body) or self.missing(40403, "Schema"))
             case "POST", "subjects", subject, "versions":
@@ -50,7 +51,7 @@ class Api:
                 if not 0 < int(number) <= len(self.schemas):
                     self.missing(40403, "Schema")
                 if not rest:
-                    return self.schemas[int(number) - 1]
+                    return self.formatted(self.schemas[int(number) - 1], query)
                 places = [one for own in self.subjects.values() for one in own if deleted or not one.deleted]
                 places = [{"subject": one.subject, "version": one.version} for one in places if one.id == int(number)]
                 return self.page(places, query)
@@ -101,6 +102,11 @@ class Api:
 
     def shown(self, one):
         return {"subject": one.subject, "version": one.version, "id": one.id, **self.schemas[one.id - 1]}
+
+    def formatted(self, body, query):
+        if query.get("format") != "serialized" or body.get("schemaType") != "PROTOBUF":
+            return body
+        return body | {"schema": b64encode(self.parsed(body)[1].SerializeToString()).decode()}
 
     def imports(self, body):
         for reference in body.get("references") or ():

@@ -66,7 +66,7 @@ class Row(NamedTuple):
 
 
 def rows(result):
-    cells = (re.split(r" {2,}", line) for line in result.out.splitlines()[1:])
+    cells = (re.split(r" {2,}", line) for line in result.out.splitlines() if not line.startswith("STATE"))
     return [Row(*one) for one in cells if len(one) == len(Row._fields)]
 
 

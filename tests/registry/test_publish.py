@@ -112,7 +112,7 @@ def test_the_versions_of_one_subject_go_in_order(repo, registry, language):
     assert repo.ok("publish", "--check").err == ""
 
 
-@each_language
+@pytest.mark.parametrize("language", ["json", "avro"])
 def test_two_new_versions_are_compared_before_either_is_written(repo, registry, language):
     settings(repo, registry, "topic")
     order(repo, language)

@@ -2,16 +2,19 @@
 
 import argparse
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from eventbook.files.tree import find_repository
 from eventbook.model.catalog import Catalog, Service
 from eventbook.model.errors import UsageError
+from eventbook.model.event import Event
 from eventbook.model.finding import Finding, has_errors, in_order
 from eventbook.model.resources import CONTRACTS
 from eventbook.model.suggest import did_you_mean
+from eventbook.model.version import name_and_version
+from eventbook.model.words import listed
 from eventbook.output.findings import FORMATS, print_findings
 from eventbook.output.findings.words import printable
 
@@ -48,6 +51,17 @@ def service_named(catalog: Catalog, name: str) -> Service:
         advice = did_you_mean(name, catalog.services, "site/services/index.md lists them.")
         raise UsageError("There is no service `{service}`. {advice}", service=name, advice=advice)
     return catalog.services[name]
+
+
+def events_named(catalog: Catalog, written: str) -> Sequence[Event]:
+    name, version = (written, None) if written in catalog.versions else name_and_version(written)
+    if found := catalog.find(name, version):
+        return found
+    if versions := [event.version for event in catalog.find(name)]:
+        raise UsageError("`{name}` has no version {asked}, only {had}.", name=name, asked=version, had=listed(versions))
+    otherwise = f"Use `--service {name}`." if name in catalog.services else "site/events/index.md lists them."
+    advice = otherwise if name in catalog.services else did_you_mean(name, catalog.versions, otherwise)
+    raise UsageError("There is no event `{name}`. {advice}", name=name, advice=advice)
 
 
 def add_format(parser: argparse.ArgumentParser) -> None:

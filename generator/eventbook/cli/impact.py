@@ -3,16 +3,14 @@
 import argparse
 from collections.abc import Sequence
 
-from eventbook.cli.common import opened, service_named
+from eventbook.cli.common import events_named, opened, service_named
 from eventbook.evolution.impact import impact_of
 from eventbook.loading.publishable import publishable
 from eventbook.model import paths
 from eventbook.model.bad_value import BadValueError
-from eventbook.model.catalog import Catalog
 from eventbook.model.errors import UsageError
 from eventbook.model.event import Event
 from eventbook.model.suggest import did_you_mean
-from eventbook.model.version import name_and_version
 from eventbook.model.words import listed
 from eventbook.output.impact import FORMATS
 
@@ -38,21 +36,10 @@ def run(args: argparse.Namespace) -> int:
     source = opened(args)
     catalog = publishable(source.load(), source.tree)
     service = None if args.service is None else service_named(catalog, args.service)
-    events = service.produces if service else _events(catalog, args.event)
+    events = service.produces if service else events_named(catalog, args.event)
     field, events = (None, events) if args.field is None else _having(args.field, events)
     print(FORMATS[args.format](impact_of(catalog, events, field, service), source.remarks()))
     return 0
-
-
-def _events(catalog: Catalog, written: str) -> Sequence[Event]:
-    name, version = (written, None) if written in catalog.versions else name_and_version(written)
-    if found := catalog.find(name, version):
-        return found
-    if versions := [event.version for event in catalog.find(name)]:
-        raise UsageError("`{name}` has no version {asked}, only {had}.", name=name, asked=version, had=listed(versions))
-    otherwise = f"Use `--service {name}`." if name in catalog.services else "site/events/index.md lists them."
-    advice = otherwise if name in catalog.services else did_you_mean(name, catalog.versions, otherwise)
-    raise UsageError("There is no event `{name}`. {advice}", name=name, advice=advice)
 
 
 def _headers(event: Event) -> list[str]:

@@ -3,9 +3,9 @@ It asks about compatibility before it writes, never deletes, and changes nothing
 
 import argparse
 import sys
-from collections.abc import Sequence
 
-from eventbook.cli.common import opened, report
+from eventbook.cli.common import events_named, opened, report
+from eventbook.cli.publish_table import Table
 from eventbook.loading.publishable import publishable
 from eventbook.loading.repository import Repository
 from eventbook.model import progress
@@ -24,7 +24,7 @@ from eventbook.registry.objections import objections
 from eventbook.registry.survey import Survey, survey
 from eventbook.rules.engine import findings_of, judged_hits
 from eventbook.rules.hit import Hit
-from eventbook.schemas.publications import Publication, is_publishable, publications, why_no_registry_holds
+from eventbook.schemas.publications import is_publishable, publications, why_no_registry_holds
 
 EXAMPLES = """\
 examples:
@@ -32,10 +32,10 @@ examples:
   eventbook publish                                         to `registry.url` in catalog.yaml
   eventbook publish --registry https://staging.example.com  to another environment
   eventbook publish --check                                 exit 1 if the registry and Git differ
+  eventbook publish --print OrderPlaced@2 > order.json      what is registered, for a serializer to look up
 
 credentials: EVENTBOOK_REGISTRY_USER and _PASSWORD, or _TOKEN; _CERT, _KEY and _KEY_PASSWORD; _CA
 """
-_WIDEST_SUBJECT = 60
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -45,12 +45,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
     writes_nothing.add_argument(
         "--check", action="store_true", help="write nothing; exit 1 if the registry lacks a schema, or has a newer one"
     )
+    writes_nothing.add_argument(
+        "--print", metavar="EVENT[@VERSION]", help="print the text that a serializer needs, and ask no registry"
+    )
 
 
 def run(args: argparse.Namespace) -> int:
     source = opened(args)
     catalog = source.load()
     settings = catalog.settings.registry or RegistrySettings()
+    if args.print is not None:
+        return _print_text(events_named(publishable(catalog, source.tree), args.print)[-1], settings)
     url = settings.url if args.registry is None else args.registry
     if url is None:
         raise UsageError("No registry is named. Add `registry: {url: ..., subjects: ...}` to catalog.yaml.")
@@ -59,7 +64,7 @@ def run(args: argparse.Namespace) -> int:
             return report(findings, args, sys.stderr)
         events = [one for one in publishable(catalog, source.tree).events if source.answers_for(one.location.file)]
         found = survey(registry, publications(events, settings), all_levels=bool(settings.level))
-        table = _Table(found, skipped=[event for event in events if not is_publishable(event)])
+        table = Table(found, skipped=[event for event in events if not is_publishable(event)])
         findings = list(wrong_latest(found, "error" if args.check else "warning"))
         if args.check:
             findings += lacking(found, settings.level)
@@ -71,6 +76,14 @@ def run(args: argparse.Namespace) -> int:
             findings = [one for one in findings if one.rule != "registry-not-asked"]
             findings += _publish(found, settings.level, table)
     return report(findings, args, sys.stderr) if findings or source.remarks() else 0
+
+
+def _print_text(event: Event, settings: RegistrySettings) -> int:
+    if not is_publishable(event):
+        cause = why_no_registry_holds(event) or "it has no subject, or its schema cannot be read"
+        raise UsageError("`{event.label}` is not published: {cause}.", event=event, cause=cause)
+    print(publications([event], settings)[-1].registered.text.rstrip("\n"))
+    return 0
 
 
 def _obstacles(source: Repository, catalog: Catalog) -> list[Finding]:
@@ -94,7 +107,7 @@ def _stops(source: Repository, hit: Hit) -> bool:
     return Trait.STOPS_PUBLISHING in hit.rule.traits
 
 
-def _publish(found: Survey, level: str | None, table: "_Table") -> list[Finding]:
+def _publish(found: Survey, level: str | None, table: Table) -> list[Finding]:
     changing = [subject for subject in found.subjects.values() if level and subject.level != level]
     try:
         for subject in progress.over(changing, "Setting levels"):
@@ -116,45 +129,3 @@ def _publish(found: Survey, level: str | None, table: "_Table") -> list[Finding]
         raise
     table.end()
     return []
-
-
-class _Table:
-    """A line is printed as soon as it is known, so that the log of a run that dies says what it wrote."""
-
-    def __init__(self, found: Survey, skipped: Sequence[Event]) -> None:
-        self.added: set[Publication] = set()
-        self._found, self._skipped = found, skipped
-        self._width = min(max(map(len, ["SUBJECT", *found.subjects])), _WIDEST_SUBJECT)
-        self._has_heading = False
-
-    def _line(self, state: str, subject: str, version: object, schema_id: object, what: str) -> None:
-        if not self._has_heading:
-            self._has_heading = True
-            self._line("STATE", "SUBJECT", "VERSION", "ID", "EVENT")
-        print(printable(f"{state:<10}  {subject:<{self._width}}  {version:>7}  {schema_id:>6}  {what}"), flush=True)
-
-    def show(self, one: Publication) -> None:
-        what = listed(event.label for event in one.events) or f"imported by {one.first_user.label}"
-        if stored := self._found.stored.get(one):
-            state = "added" if one in self.added else "equivalent" if one in self._found.equivalent else "present"
-            self._line(state, one.subject, stored.version, stored.id, what)
-        else:
-            self._line("missing", one.subject, "-", "-", what)
-
-    def show_plan(self, level: str | None) -> None:
-        for one in self._found.publications:
-            self.show(one)
-        self.end()
-        for subject in self._found.subjects.values():
-            if level and subject.level != level:
-                print(f"The level of {printable(subject.name)} is {subject.level}, and is to be {level}.")
-
-    def end(self) -> None:
-        for event in self._skipped:
-            cause = why_no_registry_holds(event) or "its `unpublishable-event` is excused"
-            self._line("skipped", "-", "-", "-", f"{event.label}: {cause}")
-        missing, total = len(self._found.missing()), len(self._found.publications)
-        counts = {"added": len(self.added), "missing": missing, "already there": total - missing - len(self.added)}
-        counts["skipped"] = len(self._skipped)
-        summary = listed(f"{count:,} {state}" for state, count in counts.items() if count) or "no events"
-        print(f"{self._found.registry.url}: {summary}.", flush=True)
