@@ -8,10 +8,19 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from eventbook.model.errors import EventbookError, LoadError
-    from eventbook.runtime.catalog import Catalog, load
+    from eventbook.model.writers import WriterSchema
+    from eventbook.registry.errors import RegistryError
+    from eventbook.runtime.catalog import Catalog, Received, load
     from eventbook.runtime.contract import Case, Contract
     from eventbook.runtime.declarations import Classified, consumes, event
-    from eventbook.runtime.errors import ContractError, Fault, InvalidMessageError, OtherEventError, UnknownEventError
+    from eventbook.runtime.errors import (
+        ContractError,
+        Fault,
+        InvalidMessageError,
+        OtherEventError,
+        UnknownEventError,
+        UnknownSchemaError,
+    )
     from eventbook.runtime.records import Record
 
 __all__ = [
@@ -25,8 +34,12 @@ __all__ = [
     "InvalidMessageError",
     "LoadError",
     "OtherEventError",
+    "Received",
     "Record",
+    "RegistryError",
     "UnknownEventError",
+    "UnknownSchemaError",
+    "WriterSchema",
     "consumes",
     "event",
     "load",
@@ -34,10 +47,19 @@ __all__ = [
 
 _HOMES = {
     "model.errors": ("EventbookError", "LoadError"),
-    "runtime.catalog": ("Catalog", "load"),
+    "model.writers": ("WriterSchema",),
+    "registry.errors": ("RegistryError",),
+    "runtime.catalog": ("Catalog", "Received", "load"),
     "runtime.contract": ("Case", "Contract"),
     "runtime.declarations": ("Classified", "consumes", "event"),
-    "runtime.errors": ("ContractError", "Fault", "InvalidMessageError", "OtherEventError", "UnknownEventError"),
+    "runtime.errors": (
+        "ContractError",
+        "Fault",
+        "InvalidMessageError",
+        "OtherEventError",
+        "UnknownEventError",
+        "UnknownSchemaError",
+    ),
     "runtime.records": ("Record",),
 }
 

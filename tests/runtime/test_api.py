@@ -153,7 +153,7 @@ def test_topic_parameters_and_keys_that_are_not_text(contract_of):
 
 
 @pytest.mark.parametrize(
-    "value", [Decimal(1), float("nan"), float("inf"), b"x", {1}, "\ud800", 10**5000, datetime.date.min], ids=type
+    "value", [Decimal("NaN"), float("nan"), float("inf"), b"x", {1}, "\ud800", 10**5000, datetime.date.min], ids=type
 )
 def test_values_that_json_cannot_carry_fail_even_where_anything_goes(contract_of, value):
     contract = contract_of(record(free={"type": "object"}))
@@ -345,7 +345,10 @@ def test_what_cannot_be_checked_never_passes(repo):
     repo.event("Proto")
     repo.write("contracts/events/Proto.proto", "message Proto {")
     catalog = eventbook.load(repo.root)
-    for name, said in {"Bare": "has no schema", "Proto": "does not read Protobuf"}.items():
+    for name, said in {
+        "Bare": "has no schema",
+        "Proto": "cannot be read: contracts/events/Proto.proto:1: protoc says",
+    }.items():
         for call in (catalog.validate, catalog.event(name).validate, catalog.event(name).read):
             with pytest.raises(ContractError, match=said):
                 call({"type": name, "data": {}})

@@ -89,7 +89,7 @@ def test_real_catalogs_give_cases_that_read(catalog):
     assert len({case.id for case in cases}) == len(cases) > 500
     for case in cases:
         if case.valid:
-            assert case.contract.read(case.raw).keys() == case.message.keys()
+            assert case.contract.read(case.raw).keys() >= case.message.keys()  # Avro fills in defaults
         else:
             with pytest.raises(case.error):
                 case.contract.read(case.raw)

@@ -20,6 +20,10 @@ _encode = Encoder(enc_hook=_own_digits).encode
 _HOLDS_FIELDS = re.compile(rb'"(?:properties|fields)":')
 
 
+def compact(value: Any) -> bytes:
+    return _encode(value)
+
+
 def one_line(value: Any) -> str:
     return format(_encode(value), indent=0).decode()
 

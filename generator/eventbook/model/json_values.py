@@ -6,6 +6,22 @@ from typing import Any
 _TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", list: "array", dict: "object"}
 
 
+class NamedRecord(dict[str, Any]):
+    """This object was sent as one of several records that a union may hold. `name` is that record's full name."""
+
+    name: str
+
+    @classmethod
+    def of(cls, name: str, members: dict[str, Any]) -> "NamedRecord":
+        record = cls(members)
+        record.name = name
+        return record
+
+
+class UnnamedField(str):
+    """This key stands for a field that came as a number alone. A producer is told of it, and a consumer is not."""
+
+
 def json_type(value: Any) -> str:
     return "integer" if type(value) is float and value.is_integer() else _TYPES.get(type(value), "null")
 

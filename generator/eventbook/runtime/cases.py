@@ -1,19 +1,21 @@
 """Makes a consumer's contract tests: the samples, and what producers may turn them into without a new version."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from copy import deepcopy
-from typing import Any
+from typing import Any, NamedTuple
 
 from eventbook.model import paths
 from eventbook.model.event import Sample
 from eventbook.model.location import Pointer
+from eventbook.model.writers import WriterSchema
 from eventbook.runtime.check import Check
 from eventbook.runtime.errors import ContractError, InvalidMessageError, OtherEventError
+from eventbook.schemas import framing
+from eventbook.schemas.codecs import NEW_FIELD, NEW_MEMBER, NEW_NUMBER, CodecError, Revision
 
-_UNKNOWN_FIELD = "addedInALaterRevision"
-_UNKNOWN_MEMBERS = ("UNKNOWN_MEMBER", "unknown-member", "unknown", "UNKNOWN", "ZZZ", "ZZ", "zz", "0")
+_UNKNOWN_MEMBERS = (NEW_MEMBER, "unknown-member", "unknown", "UNKNOWN", "ZZZ", "ZZ", "zz", "0")
 _DROPPED_SINGLY = 100
 """This holds for each sample. The rest are dropped only together, which keeps a very wide event's cases few."""
 
@@ -22,21 +24,30 @@ _Read = Callable[[str | bytes], Any]
 _Error = type[InvalidMessageError] | type[OtherEventError] | None
 
 
-def cases_of(contract: Check, read: _Read) -> dict[str, tuple[Any, _Error]]:
-    """Gives each case's message, and what `read` raises for it, by the case's id.
+class Made(NamedTuple):
+    """These are the parts of a `Case` that follow its id and its contract."""
+
+    message: Any
+    error: _Error
+    raw: bytes
+    schema_id: int | None = None
+    writer: WriterSchema | None = None
+
+
+def cases_of(contract: Check, read: _Read) -> dict[str, Made]:
+    """Gives each case by its id.
 
     Raises `ContractError` rather than give no valid case, since pytest would skip the test in silence.
     """
     event = contract.entry
     if not event.valid_samples:
         raise ContractError("`{event}` has no valid sample to make tests from. Add one in samples/.", event=event.label)
-    cases: dict[str, tuple[Any, _Error]] = {}
+    cases: dict[str, Made] = {}
     for sample in sorted(event.samples, key=lambda one: not one.valid):
-        for change, message, error in _valid(contract, read, sample) if sample.valid else _invalid(read, sample):
+        for change, made in _valid(contract, read, sample) if sample.valid else _invalid(contract, read, sample):
             words = (event.type, f"v{event.version}", "valid" if sample.valid else "invalid", sample.label, change)
             name = "-".join(filter(None, words))
-            name = f"{name}-{len(cases)}" if name in cases else name
-            cases[name] = message, error
+            cases[f"{name}-{len(cases)}" if name in cases else name] = made
     return cases
 
 
@@ -50,39 +61,73 @@ def _error_of(read: _Read, message: Any) -> _Error:
     return None
 
 
-def _invalid(read: _Read, sample: Sample) -> Iterator[tuple[str, Any, Any]]:
-    """A sample that only a producer must refuse, as for an undeclared field, is one that a consumer must handle."""
+def _delivered(contract: Check, message: Any, revision: Revision | None = None) -> Made:
+    """Encodes a message that `read` accepts, as its own or a later `revision` of the schema would.
+
+    Raises `CodecError` if the encoding cannot carry it.
+    """
+    if contract.encoding != "binary":
+        is_own = contract.encoding == "own-json" and not revision
+        return Made(
+            message, None, json.dumps(contract.binary_codec.as_own_json(message) if is_own else message).encode()
+        )
+    codec = contract.binary_codec
+    body = codec.encode_as_later(message, revision) if revision else codec.encode(message)
+    if revision is None or revision not in contract.imagined:
+        return Made(message, None, body)
+    schema_id, writer = contract.imagined[revision]
+    return Made(message, None, framing.prefix(schema_id, codec.indexes) + body, schema_id, writer)
+
+
+def _invalid(contract: Check, read: _Read, sample: Sample) -> Iterator[tuple[str, Made]]:
+    """A sample that only a producer must refuse, as for an undeclared field, is one that a consumer must handle.
+
+    One that no binary encoder would write is delivered as JSON.
+    """
     message = sample.raw if sample.unreadable else deepcopy(sample.data)
-    error = _error_of(read, message)
-    yield "tolerated" if error is None else "skipped" if error is OtherEventError else "", message, error
+    raw = message if sample.unreadable else json.dumps(message).encode()
+    made = Made(message, _error_of(read, raw), raw)
+    if made.error is None and not sample.unreadable:
+        with suppress(CodecError):
+            made = _delivered(contract, message)
+    yield "tolerated" if made.error is None else "skipped" if made.error is OtherEventError else "", made
 
 
-def _valid(contract: Check, read: _Read, sample: Sample) -> Iterator[tuple[str, Any, None]]:
+def _valid(contract: Check, read: _Read, sample: Sample) -> Iterator[tuple[str, Made]]:
     def reads(message: Any) -> bool:
         return _error_of(read, message) is None
 
     def may_be_sent(message: Any) -> bool:
         return not contract.faults(message) and reads(message)
 
-    if not may_be_sent(sample.data):
+    def from_later(revision: Revision, messages: Iterable[Any]) -> Made | None:
+        for message in filter(reads, messages):
+            with suppress(CodecError):
+                return _delivered(contract, message, revision)
+        return None
+
+    made = None
+    with suppress(CodecError):
+        made = _delivered(contract, deepcopy(sample.data)) if may_be_sent(sample.data) else None
+    if made is None:
         wording = "{file} is not a valid `{event}`. Run `eventbook lint`."
         raise ContractError(wording, file=sample.location.file, event=contract.label)
-    yield "", deepcopy(sample.data), None
+    yield "", made
     data = contract.schema.unwrapped(sample.data)
     values = list(contract.layout.walk(data))
     records = [place for layout, value, place, _ in values if isinstance(value, dict) and layout.has_fields]
-    grown = _apply(data, [_setting((*place, _UNKNOWN_FIELD), "a new value") for place in records], reads)
-    if grown != data:
-        yield "with-unknown-fields", grown, None
-    yield from _without_optional_fields(contract, data, may_be_sent)
+    grown = _apply(data, [_setting((*place, NEW_FIELD), "a new value") for place in records], reads)
+    if grown != data and (made := from_later("with-new-fields", [grown])):
+        yield "with-unknown-fields", made
+    for change, message in _without_optional_fields(contract, data, may_be_sent):
+        with suppress(CodecError):
+            yield change, _delivered(contract, message)
     for path in contract.entry.open_enums:
-        if changed := next(filter(reads, _with_new_member(contract, data, path)), None):
-            yield f"with-new-member-of-{path}", changed, None
+        if made := from_later("with-new-members", _with_new_member(contract, data, path)):
+            yield f"with-new-member-of-{path}", made
 
 
-def _without_optional_fields(
-    contract: Check, data: Any, allowed: Callable[[Any], bool]
-) -> Iterator[tuple[str, Any, None]]:
+def _without_optional_fields(contract: Check, data: Any, allowed: Callable[[Any], bool]) -> Iterator[tuple[str, Any]]:
     envelope = contract.entry.envelope
     kept = [path for path in (envelope.type, envelope.version, envelope.payload) if path] if envelope else []
     optional: dict[str, list[Pointer]] = {}
@@ -93,11 +138,11 @@ def _without_optional_fields(
     edits = {path: _dropping(places) for path, places in optional.items()}
     least = _apply(data, list(edits.values()), allowed)
     if least != data:
-        yield "without-optional-fields", least, None
+        yield "without-optional-fields", least
     for path, edit in list(edits.items())[:_DROPPED_SINGLY]:
         message = _apply(data, [edit], allowed)
         if message not in (data, least):
-            yield f"without-{path}", message, None
+            yield f"without-{path}", message
 
 
 def _with_new_member(contract: Check, data: Any, path: str) -> Iterator[Any]:
@@ -110,6 +155,7 @@ def _with_new_member(contract: Check, data: Any, path: str) -> Iterator[Any]:
     numbers = [value for value in known if type(value) in (int, float)]
     members: list[Any] = [max(numbers) + 1, min(numbers) - 1] if numbers else []
     members += [one for one in _UNKNOWN_MEMBERS if one not in known] if len(numbers) < len(known) else []
+    members += [NEW_NUMBER] if contract.encoding == "binary" else []
     own_paths = [(place, own) for _, _, place, own in contract.layout.walk(data)]
     steps = paths.parse(path)
     # Where the sample lacks the field, it goes into the nearest parent that the sample has.

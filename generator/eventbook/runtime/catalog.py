@@ -1,9 +1,9 @@
 """Gives a loaded catalog, as a service uses it."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from eventbook.loading.opening import open_repository
 from eventbook.model import catalog as model
@@ -12,16 +12,24 @@ from eventbook.model.resources import CONTRACTS
 from eventbook.model.suggest import did_you_mean
 from eventbook.model.version import Version
 from eventbook.model.words import Phrase
-from eventbook.runtime.contract import Case, Contract
-from eventbook.runtime.errors import ContractError, Fault, InvalidMessageError
-from eventbook.runtime.messages import Message, Problems, plain
-from eventbook.runtime.router import Router
+from eventbook.model.writers import Writers, WriterSchema
+from eventbook.runtime.contract import Case, Contract, received
+from eventbook.runtime.deliveries import BrokerMessage, Headers, delivery_of
+from eventbook.runtime.errors import ContractError
+from eventbook.runtime.messages import Message
+from eventbook.runtime.opener import Opener
 
 
-def load(path: str | os.PathLike[str] = ".") -> "Catalog":
+def load(
+    path: str | os.PathLike[str] = ".",
+    *,
+    registry: str | None = None,
+    writers: Writers | Mapping[Any, WriterSchema] | None = None,
+) -> "Catalog":
     """Reads the catalog of a repository, given the repository or its `contracts/` folder.
 
-    Raises `LoadError` if any contract cannot be read, or if a member of a hub has not synced.
+    The schema of a framed message's id is looked for in `writers`, and then in the `registry` at that URL, when
+    such a message is read. Raises `LoadError` if any contract cannot be read, or if a member of a hub has not synced.
     Nothing is read from disk afterwards.
     """
     folder = Path(os.path.abspath(path))
@@ -31,17 +39,34 @@ def load(path: str | os.PathLike[str] = ".") -> "Catalog":
         folder = folder.parent
     repository = open_repository(folder)
     try:
-        return Catalog(repository.load())
+        return Catalog(repository.load(), _writers_from(writers, registry))
     except LoadError as error:
         raise LoadError(repository.shown(error.findings), error.partial) from None
+
+
+def _writers_from(given: Writers | Mapping[Any, WriterSchema] | None, registry: str | None) -> Writers | None:
+    own = given.get if isinstance(given, Mapping) else given
+    if registry is None:
+        return own
+    from eventbook.registry.client import Registry  # only a caller that asks for a registry pays for httpx
+
+    registered = Registry(registry).writer_schema
+    return (lambda schema_id: own(schema_id) or registered(schema_id)) if own else registered
+
+
+class Received(NamedTuple):
+    """This is a message that `Catalog.read` has read."""
+
+    contract: Contract
+    message: Any
 
 
 class Catalog:
     """A catalog is a repository's contracts, which `eventbook.load` gives. It is safe to share between threads."""
 
-    def __init__(self, loaded: model.Catalog) -> None:
+    def __init__(self, loaded: model.Catalog, writers: Writers | None = None) -> None:
         self._loaded = loaded
-        self.router = Router(loaded, Contract)
+        self.router = Opener(loaded, Contract, writers)
         self.contracts: tuple[Contract, ...] = self.router.contracts
         """Gives every event version, by type and then oldest first."""
 
@@ -71,10 +96,20 @@ class Catalog:
 
         Raises `InvalidMessageError`, or its subclass `UnknownEventError` if the message names no contract.
         """
-        data, problems = plain(message)
-        contract = self._find(data, problems)
-        contract.enforce(data, problems, allow_undeclared)
-        return contract
+        opened = self.router.open(delivery_of(message))
+        opened.contract.enforce(opened.data, opened.problems, allow_undeclared)
+        return opened.contract
+
+    def read(
+        self, message: Message | BrokerMessage, *, headers: Headers | None = None, topic: str | None = None
+    ) -> Received:
+        """Finds a received message's contract, and reads it as `Contract.read` does.
+
+        It takes a client's own message, or a value with its `headers` and `topic`. Raises `InvalidMessageError`, or
+        its subclass `UnknownEventError` if nothing names one contract, and `OtherEventError` for a tombstone.
+        """
+        opened = self.router.open(received(message, headers, topic))
+        return Received(opened.contract, opened.contract.read_opened(opened))
 
     def cases(self, service: str) -> list[Case]:
         """Gives the contract tests of every event that a service consumes, for `pytest.mark.parametrize`."""
@@ -87,11 +122,6 @@ class Catalog:
         if not consumed:
             raise ContractError("`{service}` consumes nothing, so it has no contract tests.", service=service)
         return [case for contract in consumed for case in contract.cases()]
-
-    def _find(self, data: Any, problems: Problems) -> Contract:
-        if problems and not problems[0][0]:
-            raise InvalidMessageError([Fault("", problems[0][1])])
-        return self.router.find(data)
 
 
 def _lacking(kind: str, name: str, known: Collection[str]) -> ContractError:

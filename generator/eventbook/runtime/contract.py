@@ -1,29 +1,33 @@
 """A contract is one event version, as a producer or a consumer uses it."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
+from eventbook.files.json_writer import compact
 from eventbook.model.event import Event
 from eventbook.model.schema import Schema
-from eventbook.model.words import Phrase
-from eventbook.runtime import records
+from eventbook.model.writers import WriterSchema
+from eventbook.runtime import cloudevents, records
 from eventbook.runtime.cases import cases_of
-from eventbook.runtime.check import Check
-from eventbook.runtime.errors import InvalidMessageError, OtherEventError
-from eventbook.runtime.messages import Message, plain
-from eventbook.runtime.router import Router
+from eventbook.runtime.check import IMAGINED_IDS, Check
+from eventbook.runtime.deliveries import BrokerMessage, Delivery, Headers, delivery_of, is_record
+from eventbook.runtime.errors import ContractError, Fault, InvalidMessageError, OtherEventError
+from eventbook.runtime.labels import labels_of
+from eventbook.runtime.messages import Message, Problems, as_written, plain, with_record_names
+from eventbook.runtime.opener import Opened, Opener
+from eventbook.schemas import framing
+from eventbook.schemas.codecs import BinaryCodec, CodecError
 
 
 class Contract(Check):
     """A contract is one event version, which `Catalog.event` gives. It is safe to share between threads.
 
-    Each method takes a whole message: a dict, or JSON as text or bytes.
+    Each method takes a whole message: a dict, JSON as text or bytes, or the bytes of the event's own encoding.
     """
 
-    def __init__(self, entry: Event, router: "Router[Contract]") -> None:
+    def __init__(self, entry: Event, router: "Opener[Contract]") -> None:
         super().__init__(entry)
         self._router = router
 
@@ -35,30 +39,45 @@ class Contract(Check):
 
         A field that the schema does not declare is a fault even where the schema is open, unless `allow_undeclared`.
         """
-        self.enforce(*plain(message), allow_undeclared)
+        self.enforce(*self._values(message), allow_undeclared)
 
-    def read(self, message: Message) -> Any:
+    def read(self, message: Message | BrokerMessage, *, headers: Headers | None = None) -> Any:
         """Gives a received message as plain values, tolerating unknown fields and new members of open enums.
 
+        It takes a client's own message, or a value and its `headers`.
         Raises `OtherEventError` for one to skip, and `InvalidMessageError` for one to dead-letter.
         """
         reader = self._reader
-        data = self._plain(message)
-        if not self._router.names_another(data, self):
+        if headers is None and self._is_bare_json(message):
+            data, problems = plain(message)
+            is_json = True
+        else:
+            opened = self._router.open(received(message, headers), (self,))
+            data, problems, is_json = opened.data, opened.problems, opened.is_json
+        if problems:
+            raise InvalidMessageError(self._named(problems), self.label)
+        if not (is_json and self._router.names_another(data, self)):
             faults = self.faults(data, reader)
             if not faults:
                 return reader.unwrapped(data)
-            if not self._router.fits_another_version(data, self):
+            if not (is_json and self._router.fits_another_version(data, self)):
                 raise InvalidMessageError(faults, self.label)
-        raise OtherEventError(Phrase("The message is of another type or version than {event}.", event=self.label))
+        raise OtherEventError.than(self.label)
+
+    def read_opened(self, opened: "Opened[Contract]") -> Any:
+        """Does what `read` does for a message that is known to be of this contract."""
+        reader = self._reader
+        if faults := self._named(opened.problems) if opened.problems else self.faults(opened.data, reader):
+            raise InvalidMessageError(faults, self.label)
+        return reader.unwrapped(opened.data)
 
     def key(self, message: Message) -> str | None:
         """Gives the partition key, or `None` if the contract names none, or the message leaves it out."""
         return records.key_of(self.entry, self._plain(message))
 
     def headers(self, message: Message) -> dict[str, str]:
-        """Gives the transport headers that copy the envelope's fields."""
-        return records.headers_of(self.entry, self._plain(message))
+        """Gives the transport headers: those that copy the envelope's fields, and those that its encoding needs."""
+        return self._unframed_headers | records.headers_of(self.entry, self._plain(message))
 
     def record(
         self,
@@ -66,14 +85,21 @@ class Contract(Check):
         *,
         parameters: Mapping[str, object] | None = None,
         allow_undeclared: bool = False,
+        schema_id: int | None = None,
     ) -> records.Record:
         """Validates a message, and gives all that a broker's client needs to send it.
 
-        `parameters` fill the `{placeholders}` in the topic.
+        `parameters` fill the `{placeholders}` in the topic. With `schema_id`, the value has Confluent's framing.
         """
-        data, problems = plain(message)
+        data, problems = self._values(message)
         self.enforce(data, problems, allow_undeclared)
-        return records.build(self.entry, data, parameters or {})
+        value = self._encoded(data, message)
+        if schema_id is None:
+            headers = self._unframed_headers
+        else:
+            value, headers = self._prefix(schema_id) + value, self._framed_headers
+        topic, key = records.topic_of(self.entry, parameters or {}), records.key_of(self.entry, data)
+        return records.Record(topic, key, value, headers | records.headers_of(self.entry, data))
 
     def cases(self) -> "list[Case]":
         """Gives a consumer's contract tests, for `pytest.mark.parametrize`."""
@@ -83,11 +109,71 @@ class Contract(Check):
     def _reader(self) -> Schema:
         return self.schema.tolerant(self.entry.open_enums)
 
+    @cached_property
+    def _framed_headers(self) -> dict[str, str]:
+        return self._own_headers(None)
+
+    @cached_property
+    def _unframed_headers(self) -> dict[str, str]:
+        return self._own_headers(self.binary_codec.fingerprint if self.encoding == "binary" else None)
+
+    def _own_headers(self, fingerprint: str | None) -> dict[str, str]:
+        if self.encoding == "binary":
+            return labels_of(self.entry, fingerprint)
+        return {cloudevents.CONTENT_TYPE: cloudevents.STRUCTURED} if cloudevents.is_cloud_event(self.entry) else {}
+
+    def _encoded(self, data: Any, given: Message) -> bytes:
+        encoding = self.encoding or self.require_encoding()
+        if encoding == "json":
+            is_text = isinstance(given, str | bytes | bytearray | memoryview) and self._is_bare_json(given)
+            return compact(as_written(given) if is_text else data)  # type: ignore[arg-type]
+        if data is not given and isinstance(given, Mapping | list | tuple):
+            data = with_record_names(data, given)
+        try:
+            codec = self.binary_codec
+            return codec.encode(data) if encoding == "binary" else compact(codec.as_own_json(data))
+        except CodecError as error:
+            refusal = self.refusal(error)
+        raise refusal
+
+    def _prefix(self, schema_id: int) -> bytes:
+        if type(schema_id) is not int or not 0 <= schema_id < IMAGINED_IDS:
+            raise ContractError("`schema_id` must be the number that a registry has given the schema.")
+        if self.encoding != "binary" and isinstance(self.codec, BinaryCodec):
+            wording = "`{event}` is sent as JSON, but the id of its {language} schema would promise binary."
+            raise ContractError(wording, event=self.label, language=self.schema.language)
+        return framing.prefix(schema_id, self.codec.indexes if self.codec else ())
+
+    def _is_bare_json(self, message: object) -> bool:
+        """Tells whether `plain` can take it: it is neither a client's message, nor framed, nor perhaps binary."""
+        if isinstance(message, bytes | bytearray | memoryview):
+            return self.encoding == "json" and message[:1] != b"\0"
+        return isinstance(message, dict | str) or not is_record(message)
+
+    def _values(self, message: object) -> tuple[Any, Problems]:
+        if self._is_bare_json(message):
+            return plain(message)
+        try:
+            opened = self._router.open(delivery_of(message), (self,))
+        except OtherEventError:
+            raise InvalidMessageError(
+                [Fault("", "is of another event, by its schema id or headers")], self.label
+            ) from None
+        return opened.data, opened.problems
+
     def _plain(self, message: object) -> Any:
-        data, problems = plain(message)
+        data, problems = self._values(message)
         if problems:
             raise InvalidMessageError(self._named(problems), self.label)
         return data
+
+
+def received(message: object, headers: Headers | None, topic: str | None = None) -> Delivery:
+    """Raises `OtherEventError` for a tombstone: a record with no value, which only deletes its key."""
+    delivery = delivery_of(message, headers, topic)
+    if delivery.value is None and (message is not None or headers) and not cloudevents.in_binary_mode(delivery):
+        raise OtherEventError("The record is a tombstone: it has no value.")
+    return delivery
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,18 +185,18 @@ class Case:
     contract: Contract = field(repr=False)
     message: Any = field(repr=False)
     """This is plain values, or bytes for an invalid sample that is not even JSON."""
-    error: type[InvalidMessageError] | type[OtherEventError] | None = None
+    error: type[InvalidMessageError] | type[OtherEventError] | None
     """`contract.read` raises this for it."""
+    raw: bytes = field(repr=False)
+    """This is the message as a broker would deliver it."""
+    schema_id: int | None = None
+    writer: WriterSchema | None = field(default=None, repr=False)
+    """Avro from a later revision is framed with `schema_id`, and was written with this schema."""
 
     @property
     def valid(self) -> bool:
         """Says whether a consumer must handle it."""
         return self.error is None
-
-    @property
-    def raw(self) -> bytes:
-        """Gives the message as a broker would deliver it."""
-        return self.message if isinstance(self.message, bytes) else json.dumps(self.message).encode()
 
     @property
     def __name__(self) -> str:

@@ -1,11 +1,12 @@
 """The API raises these errors. None quotes a message's values, which may be personal."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from eventbook.model.errors import EventbookError
 from eventbook.model.schema import ViolationKind
-from eventbook.model.words import worded
+from eventbook.model.words import Phrase, worded
+from eventbook.model.writers import SchemaId
 
 
 class Fault(NamedTuple):
@@ -67,5 +68,21 @@ class UnknownEventError(InvalidMessageError):
     """The message does not name an event version of the catalog."""
 
 
+class UnknownSchemaError(UnknownEventError):
+    """The schema that the message was written with is not to be had, or is of no event in the catalog."""
+
+    schema_id: SchemaId | None = None
+
+    @classmethod
+    def of(cls, schema_id: SchemaId, clause: object, event: str | None = None) -> Self:
+        error = cls([Fault("", str(Phrase("has the schema id {id}, {clause}", id=schema_id, clause=clause)))], event)
+        error.schema_id = schema_id
+        return error
+
+
 class OtherEventError(EventbookError):
     """The message is of another type or version than the consumer reads. Skip it."""
+
+    @classmethod
+    def than(cls, event: str) -> Self:
+        return cls(Phrase("The message is of another type or version than {event}.", event=event))

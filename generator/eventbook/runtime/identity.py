@@ -1,12 +1,14 @@
 """Reads how a message says which event it is."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Any
 
+from eventbook.files.digits import WrittenNumber
 from eventbook.loading.forms import fold
 from eventbook.model import paths
 from eventbook.model.event import Event
+from eventbook.model.field import Field
 from eventbook.model.finding import NOTHING
 from eventbook.model.version import Version
 
@@ -33,6 +35,8 @@ _parse_version = lru_cache(maxsize=256, typed=True)(Version.in_message)
 
 
 def version_of(stated: Any) -> Version | None:
+    if type(stated) is WrittenNumber:
+        stated = float(stated)
     kind = type(stated)
     return _parse_version(stated) if kind is int or kind is float or (kind is str and len(stated) < 200) else None
 
@@ -42,9 +46,11 @@ def own_tag(event: Event) -> tuple[str, str] | None:
 
     Any other constant, such as a currency, says nothing of which event a message is.
     """
-    if event.envelope:
-        return None
-    for row in event.fields:
+    return None if event.envelope else tag_among(event.fields, event)
+
+
+def tag_among(rows: Iterable[Field], event: Event) -> tuple[str, str] | None:
+    for row in rows:
         value = row.values[0] if row.values and len(row.values) == 1 else None
         if (
             isinstance(value, str)

@@ -2,12 +2,18 @@
 
 import math
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
 from jiter import from_json
+from msgspec import DecodeError
+from msgspec.json import Decoder
 
+from eventbook.files.digits import WrittenNumber, exact_number
 from eventbook.model import limits
+from eventbook.model.json_values import NamedRecord
 from eventbook.model.location import Pointer
 from eventbook.runtime.errors import Fault, InvalidMessageError
 
@@ -22,24 +28,57 @@ TOO_LARGE = f"is larger than the limit of {limits.FILE_BYTES // 2**20} MiB"
 _LARGEST = 10**4300  # Python refuses to write a longer integer
 _SMALLEST = -_LARGEST
 _POSITION = re.compile(r" at (line \d+ )?column \d+$")
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+_LIKE_JSON = re.compile(rb"(?:\xef\xbb\xbf)?[ \t\r\n]*+[{\[]")
+_AS_ZERO = bytes.maketrans(b"123456789.", b"0" * 10)
+_LONG_NUMBER = b"0" * 17
+"""A float holds any 15 digits, so a fraction that it may round has at least 17 characters."""
+_with_long_numbers = Decoder(float_hook=exact_number).decode
+_with_every_digit = Decoder(float_hook=WrittenNumber).decode
 
 
 def refusal(cause: str) -> InvalidMessageError:
     return InvalidMessageError([Fault("", cause)])
 
 
+def looks_like_json(value: object) -> bool:
+    """Tells whether bytes begin as a JSON object or array does. Anything but bytes is JSON already."""
+    return not isinstance(value, bytes) or bool(_LIKE_JSON.match(value))
+
+
 def parse(text: str | bytes | bytearray | memoryview) -> Any:
-    """Gives the value of JSON text. A repeated key is refused, since parsers disagree on which one counts."""
-    raw = text.encode("utf-8", "surrogatepass") if isinstance(text, str) else bytes(text)
+    """Gives the value of JSON text. A repeated key is refused, since parsers disagree on which one counts.
+
+    A number that a float would round is a `WrittenNumber`.
+    """
+    raw = _as_bytes(text)
     if len(raw) > limits.FILE_BYTES:
         raise refusal(TOO_LARGE)
     try:
-        return from_json(raw, allow_inf_nan=False, catch_duplicate_keys=True, cache_mode="keys")
+        data = from_json(raw, allow_inf_nan=False, catch_duplicate_keys=True, cache_mode="keys")
     except ValueError as error:
         problem = str(error)
-    if raw.startswith(b"\xef\xbb\xbf") and not raw.startswith(b"\xef\xbb\xbf", 3):
+    else:
+        return _parsed_again(_with_long_numbers, raw) if _LONG_NUMBER in raw.translate(_AS_ZERO) else data
+    if raw.startswith(_BYTE_ORDER_MARK) and not raw.startswith(_BYTE_ORDER_MARK, 3):
         return parse(raw[3:])
     raise refusal(_explain(problem, raw))  # out here, so that the parser's own words are not chained to it
+
+
+def as_written(text: str | bytes) -> Any:
+    """Gives the value of text that `parse` has accepted, with every fraction as a `WrittenNumber`: `19.90`."""
+    return _parsed_again(_with_every_digit, _as_bytes(text).removeprefix(_BYTE_ORDER_MARK))
+
+
+def _as_bytes(text: str | bytes | bytearray | memoryview) -> bytes:
+    return text.encode("utf-8", "surrogatepass") if isinstance(text, str) else bytes(text)
+
+
+def _parsed_again(decode: Callable[[bytes], Any], raw: bytes) -> Any:
+    """jiter has no hook for fractions, and msgspec does not see a repeated key."""
+    with suppress(DecodeError, ArithmeticError):
+        return decode(raw)
+    raise refusal("has a number that is out of range")
 
 
 def _explain(problem: str, raw: bytes) -> str:
@@ -117,7 +156,9 @@ def _rebuild(value: Any, place: Pointer, problems: list[tuple[Pointer, str]]) ->
     if isinstance(value, int) and _SMALLEST < value < _LARGEST:
         return int(value)
     if isinstance(value, float) and math.isfinite(value):
-        return float(value)
+        return value if type(value) is WrittenNumber else float(value)
+    if isinstance(value, Decimal) and value.is_finite() and math.isfinite(float(value)):
+        return int(value) if value.as_tuple().exponent == 0 else WrittenNumber(Decimal.__str__(value))
     _note(problems, place, _why_not_json(value))
     return None
 
@@ -130,7 +171,17 @@ def _note(problems: list[tuple[Pointer, str]], place: Pointer, cause: str) -> No
 def _why_not_json(value: object) -> str:
     if isinstance(value, str):
         return "holds half of a surrogate pair, which is no character"
-    if isinstance(value, int | float):
+    if isinstance(value, int | float | Decimal):
         return "is not a number that JSON can carry"
     advice = ': pass its `model_dump(mode="json", by_alias=True)`' if hasattr(value, "model_dump") else ""
     return f"is a Python `{type(value).__name__}`, which is not a JSON value{advice}"
+
+
+def with_record_names(data: Any, given: Any) -> Any:
+    """Gives back to `data`, which `plain` has made of `given`, the names that `read` gave its records."""
+    if isinstance(data, list):
+        return [with_record_names(*pair) for pair in zip(data, given, strict=True)]
+    if not isinstance(data, dict):
+        return data
+    members = {name: with_record_names(item, given[name]) for name, item in data.items()}
+    return NamedRecord.of(given.name, members) if isinstance(given, NamedRecord) else members

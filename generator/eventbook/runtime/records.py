@@ -5,28 +5,37 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from eventbook.files.digits import WrittenNumber, exact_number, trimmed
 from eventbook.model import paths
 from eventbook.model.event import Event
 from eventbook.model.finding import NOTHING
 from eventbook.runtime.errors import ContractError
-
-_PLACEHOLDER = re.compile(r"\{([^{}]+)\}")
-_to_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+from eventbook.runtime.topics import PLACEHOLDER
 
 
 class Record(NamedTuple):
     topic: str
     key: str | None
     value: bytes
-    """This is the message as UTF-8 JSON."""
+    """This is the message, encoded as its content type says."""
     headers: dict[str, str]
 
 
 def _as_text(value: Any) -> str | None:
     if value is NOTHING or value is None:
         return None
-    # Sorted, so that equal keys reach the same partition.
-    return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"), sort_keys=True)
+    return value if isinstance(value, str) else _one_spelling(value)
+
+
+def _one_spelling(value: Any) -> str:
+    """Gives JSON in which equal values are spelt alike, so that equal keys reach the same partition."""
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{json.dumps(name)}:{_one_spelling(value[name])}" for name in sorted(value)) + "}"
+    if isinstance(value, list):
+        return "[" + ",".join(map(_one_spelling, value)) + "]"
+    if isinstance(value, WrittenNumber) and isinstance(exact_number(value.text), WrittenNumber):
+        return str(trimmed(value))
+    return json.dumps(value)
 
 
 def key_of(event: Event, data: Any) -> str | None:
@@ -40,16 +49,16 @@ def key_of(event: Event, data: Any) -> str | None:
 
 
 def headers_of(event: Event, data: Any) -> dict[str, str]:
+    """Gives the headers that copy the envelope's fields."""
     copied = event.envelope.headers if event.envelope else {}
     return {name: text for name, path in copied.items() if (text := _as_text(paths.value_at(data, path))) is not None}
 
 
-def build(event: Event, data: Any, parameters: Mapping[str, object]) -> Record:
+def topic_of(event: Event, parameters: Mapping[str, object]) -> str:
     def fill(placeholder: re.Match[str]) -> str:
         if placeholder[1] not in parameters:
             wording = "The topic `{topic}` needs a value for `{name}` in `parameters`."
             raise ContractError(wording, topic=event.topic, name=placeholder[1])
         return str(parameters[placeholder[1]])
 
-    topic = _PLACEHOLDER.sub(fill, event.topic)
-    return Record(topic, key_of(event, data), _to_json(data).encode(), headers_of(event, data))
+    return PLACEHOLDER.sub(fill, event.topic)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 from eventbook.loading.forms import fold
 from eventbook.model import paths
@@ -20,7 +20,7 @@ _Check = TypeVar("_Check", bound=Check)
 class Router(Generic[_Check]):
     """Goes by what a message says of itself, and by its shape only among the versions of one type."""
 
-    def __init__(self, catalog: Catalog, contract_of: "Callable[[Event, Router[_Check]], _Check]") -> None:
+    def __init__(self, catalog: Catalog, contract_of: Callable[[Event, Self], _Check]) -> None:
         self._envelope = envelope = catalog.settings.envelope
         self._type_path = envelope.type if envelope else None
         self._version_path = envelope.version if envelope else None
@@ -85,6 +85,13 @@ class Router(Generic[_Check]):
         only = candidates[0]
         return only if len(candidates) == 1 and not only.entry.envelope else self.choose(candidates, data)
 
+    def is_named(self, data: Any) -> bool:
+        """Tells whether the message itself says which event it is."""
+        return self._in_envelope(data) or bool(self._tagged(data)) or self._by_name(self._type_in(data))
+
+    def _by_name(self, name: Any) -> bool:
+        return type(name) is str and any(one.entry.envelope for one in self.by_type.get(name, ()))
+
     def choose(self, versions: Sequence[_Check], data: Any) -> _Check:
         """Picks among the versions of one type the one that the message states, or else the newest that fits best."""
         stated = self._version_in(data)
@@ -104,8 +111,8 @@ class Router(Generic[_Check]):
         newest_first = [one for one in versions if one.entry.schema_ref == reference] or versions[::-1]
         misfits = {}
         for contract in newest_first:
-            misfits[contract] = misfit = _misfit(contract, data)
-            if not any(misfit):
+            misfits[contract] = misfit(contract, data)
+            if not any(misfits[contract]):
                 break
         return min(misfits, key=misfits.__getitem__)
 
@@ -134,7 +141,7 @@ class Router(Generic[_Check]):
         """Where a message states no version, it is of another one only if that one accepts it strictly."""
         if contract.entry.envelope and self._version_in(data) is not NOTHING:
             return False
-        return any(not any(_misfit(other, data)) for other in self.by_type[contract.type] if other is not contract)
+        return any(not any(misfit(other, data)) for other in self.by_type[contract.type] if other is not contract)
 
     def _in_envelope(self, data: Any) -> bool:
         """A bare event may have a field of its own with the name of the envelope's type, so that is not enough."""
@@ -191,7 +198,8 @@ def _is_name(value: Any) -> bool:
     return type(value) is str and bool(value.strip())
 
 
-def _misfit(contract: Check, data: Any) -> tuple[float, float]:
+def misfit(contract: Check, data: Any) -> tuple[float, float]:
+    """Says whether the message is invalid, and in how many fields it is invalid or undeclared."""
     try:
         faults, undeclared = contract.faults(data), contract.undeclared(data)
     except ContractError:

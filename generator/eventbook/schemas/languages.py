@@ -2,26 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple
 
 from eventbook.model.event import Envelope
 from eventbook.model.schema import Schema
 from eventbook.model.version import Version
+from eventbook.schemas.codecs import Codec
 from eventbook.schemas.files import CatalogFiles, Reader
+from eventbook.schemas.json_schema.codec import JsonSchemaCodec
 from eventbook.schemas.json_schema.envelope import enclose
 from eventbook.schemas.json_schema.reader import JsonSchemaReader
 from eventbook.schemas.json_schema.starter import starter
 from eventbook.schemas.opaque import OpaqueReader
 from eventbook.schemas.registration import Registrar
 from eventbook.schemas.starters import Starter
-
-
-class Codec(Protocol):
-    """Turns a schema's messages into the bytes that its content type promises, and back."""
-
-    def encode(self, message: Any) -> bytes: ...
-
-    def decode(self, payload: bytes) -> Any: ...
 
 
 class Language(NamedTuple):
@@ -38,8 +32,8 @@ class Language(NamedTuple):
     standalone_suffix: str | None = None
     enclose: Callable[[Envelope, Schema | None, str, Version], Schema] | None = None
     """Puts an envelope around the payload of an event's version. Without it, a schema describes the whole message."""
-    codec: Callable[[Schema], Codec] | None = None
-    """Without it, messages are JSON."""
+    codec: Callable[[], type[Codec]] | None = None
+    """Imports its codec. A language that eventbook does not read has none."""
     starter: Callable[[str, Sequence[str]], Starter] | None = None
     """Writes the first schema of an event, given its type and the names on the path of its one field."""
     registry_type: str | None = None
@@ -89,6 +83,18 @@ def _protobuf_registrar() -> Registrar:
     return ProtobufRegistrar()
 
 
+def _avro_codec() -> type[Codec]:
+    from eventbook.schemas.avro.codec import AvroCodec
+
+    return AvroCodec
+
+
+def _protobuf_codec() -> type[Codec]:
+    from eventbook.schemas.protobuf.codec import ProtobufCodec
+
+    return ProtobufCodec
+
+
 def _shown_as_source(name: str, suffix: str, *media_types: str) -> Language:
     return Language(name, (suffix,), partial(OpaqueReader, name), media_types)
 
@@ -101,6 +107,7 @@ JSON_SCHEMA = Language(
     is_data=True,
     standalone_suffix=".schema.json",
     enclose=enclose,
+    codec=lambda: JsonSchemaCodec,
     starter=starter,
     registry_type="JSON",
     registrar=_json_registrar,
@@ -117,6 +124,7 @@ LANGUAGES = (
         starter=_avro_starter,
         registry_type="AVRO",
         registrar=_avro_registrar,
+        codec=_avro_codec,
     ),
     Language(
         "Protobuf",
@@ -127,6 +135,7 @@ LANGUAGES = (
         starter=_protobuf_starter,
         registry_type="PROTOBUF",
         registrar=_protobuf_registrar,
+        codec=_protobuf_codec,
     ),
     _shown_as_source("XML Schema", ".xsd", "xml", "xsd"),
     _shown_as_source("Thrift", ".thrift", "thrift"),

@@ -13,7 +13,7 @@ from eventbook.model.words import Phrase, Words
 from eventbook.runtime.contract import Contract
 from eventbook.runtime.errors import ContractError, Fault, InvalidMessageError, UnknownEventError
 from eventbook.runtime.messages import parse
-from eventbook.runtime.router import Router
+from eventbook.runtime.opener import Opener
 from eventbook.runtime.traffic.capture import Item
 
 UNDECLARED_FIELDS = 1000
@@ -35,7 +35,7 @@ class Sighting:
 
 
 class Traffic:
-    def __init__(self, router: Router[Contract], versions: Sequence[Contract] = ()) -> None:
+    def __init__(self, router: Opener[Contract], versions: Sequence[Contract] = ()) -> None:
         """`versions` are those that the user says the messages are of."""
         self._router = router
         self._versions = versions

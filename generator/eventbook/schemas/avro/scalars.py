@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable
 from datetime import date, datetime, time
-from decimal import Decimal
 from typing import Any
 
+from eventbook.files.digits import WrittenNumber, trimmed
 from eventbook.schemas.avro.types import Type
 from eventbook.schemas.validator import must_be_among
 
@@ -14,6 +14,7 @@ Judge = Callable[[Any], str | None]
 
 BOUNDS = {"int": 2**31, "long": 2**63}
 FLOAT_MAX = 3.4028235e38
+_NUMBERS = (int, float, WrittenNumber)
 _NOT_FINITE = ("NaN", "Infinity", "-Infinity")
 _UUID = re.compile(r"[0-9a-fA-F]{8}(-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _DATE, _TIME = r"\d{4}-\d\d-\d\d", r"\d\d:\d\d:\d\d(\.\d+)?"
@@ -76,11 +77,13 @@ def _bytes_or_number(base: Judge, precision: int, scale: int) -> Judge:
     cause = f"must have at most {precision - scale} digit(s) before the point and {scale} after it"
 
     def judge(value: Any) -> str | None:
-        if type(value) not in (int, float):
+        if type(value) not in _NUMBERS:
             return base(value) if isinstance(value, str) else "must be a number, or a string of bytes"
-        number = Decimal(repr(value))
-        exponent = number.normalize().as_tuple().exponent
-        fits = isinstance(exponent, int) and -exponent <= scale and (not value or number.adjusted() < precision - scale)
+        number = trimmed(value)
+        exponent = number.as_tuple().exponent
+        fits = (
+            isinstance(exponent, int) and -exponent <= scale and (not number or number.adjusted() < precision - scale)
+        )
         return None if fits else cause
 
     return judge
@@ -93,11 +96,11 @@ def _bytes(value: Any) -> str | None:
 
 
 def _double(value: Any) -> str | None:
-    return None if type(value) in (int, float) or value in _NOT_FINITE else "must be a number"
+    return None if type(value) in _NUMBERS or value in _NOT_FINITE else "must be a number"
 
 
 def _float(value: Any) -> str | None:
-    too_large = type(value) in (int, float) and abs(value) > FLOAT_MAX
+    too_large = type(value) in _NUMBERS and abs(value) > FLOAT_MAX
     return "must fit in a float (32 bits)" if too_large else _double(value)
 
 

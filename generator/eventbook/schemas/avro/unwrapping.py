@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from eventbook.model.json_values import NamedRecord
 from eventbook.schemas.avro.types import Type
 from eventbook.schemas.avro.validation import Validator
 
@@ -28,7 +29,12 @@ class Unwrapper:
             return value
         if type_.kind == "union":
             taken = self._branch_of(type_, value)
-            return self._plain(*taken) if taken else value
+            if not taken:
+                return value
+            plain = self._plain(*taken)
+            if taken[1] is not value and taken[0].kind == "record" and isinstance(plain, dict) and _has_rivals(type_):
+                return NamedRecord.of(taken[0].name, plain)
+            return plain
         if not isinstance(value, _FORMS.get(type_.kind, ())):
             return value
         if isinstance(value, list):
@@ -45,3 +51,8 @@ class Unwrapper:
         if len(candidates) < 2:
             return next(iter(candidates), None)
         return self._strict.branch_of(union, value) or self._tolerant.branch_of(union, value) or candidates[0]
+
+
+def _has_rivals(union: Type) -> bool:
+    """Without its wrapper, a record of such a union may not show which branch it is."""
+    return sum(branch.kind in ("record", "map") for branch in union.parts) > 1

@@ -89,9 +89,12 @@ class Validator:
         branch = tags.get(tag) or (tags.get(str(tag).rpartition(".")[2]) if self._role == "consumer" else None)
         return (branch, inner) if branch else None
 
-    def branch_of(self, union: Type, value: Any) -> tuple[Type, Any] | None:
-        """Gives the branch that a valid value is in, and the value without its wrapper. The union must be compiled."""
-        candidates = filter(None, (self.unwrap(union, value), *((branch, value) for branch in union.parts)))
+    def branch_of(self, union: Type, value: Any, order: Sequence[Type] = ()) -> tuple[Type, Any] | None:
+        """Gives the branch that a valid value is in, and the value without its wrapper. The union must be compiled.
+
+        A bare value is in the first branch that takes it, by `order` or else as the union is written.
+        """
+        candidates = filter(None, (self.unwrap(union, value), *((branch, value) for branch in order or union.parts)))
         return next((one for one in candidates if not self._check(one[0], _CLOSED)(one[1], None)), None)
 
     def _check(self, type_: Type, open_at: _Open) -> _Check:

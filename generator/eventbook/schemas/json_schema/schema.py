@@ -10,6 +10,7 @@ from typing import Any
 from jsonschema_rs import Validator
 from msgspec.json import encode
 
+from eventbook.files.digits import with_decimals
 from eventbook.model import paths
 from eventbook.model.field import Field
 from eventbook.model.location import Pointer
@@ -55,18 +56,24 @@ class JsonSchema(Linked, Schema):
         return UndeclaredFields(self.root.node, self.definitions, self._layout)
 
     def undeclared(self, message: Any) -> Sequence[Pointer]:
-        return self._undeclared.find(message, self.accepts) if self._undeclared else ()
+        try:
+            return self._undeclared.find(message, self.accepts) if self._undeclared else ()
+        except ValueError:  # jsonschema-rs takes a `Decimal`, but not the `WrittenNumber` that few messages have
+            return self._undeclared.find(with_decimals(message), self.accepts) if self._undeclared else ()
 
     def flatten(self, root: str = "") -> Sequence[Field]:
         return flatten(Outliner(self).describe, self.root.node, root, self.location)
 
     def accepts(self, message: Any) -> bool:
-        return self._validator.is_valid(message)
+        try:
+            return self._validator.is_valid(message)
+        except ValueError:
+            return self._validator.is_valid(with_decimals(message))
 
     def violations(self, message: Any) -> list[Violation]:
-        if self._validator.is_valid(message):
+        if self.accepts(message):
             return []
-        found = self._violations.of(self.root.node, message)
+        found = self._violations.of(self.root.node, with_decimals(message))
         violations = (Violation(self._layout.path_of(place), cause, place, kind) for place, cause, kind in found)
         return list(dict.fromkeys(bounded(violations)))
 

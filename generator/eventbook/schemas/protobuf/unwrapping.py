@@ -5,6 +5,7 @@ from typing import Any
 from google.protobuf.descriptor import Descriptor
 
 from eventbook.model import limits
+from eventbook.model.json_values import UnnamedField
 from eventbook.schemas.protobuf.json_form import Forms, Slot
 from eventbook.schemas.protobuf.scalars import JUDGES, NOT_FINITE, integer_in
 from eventbook.schemas.protobuf.types import JSON_TYPES, PLAIN
@@ -22,7 +23,8 @@ def unwrapped(forms: Forms, type_: Descriptor, message: Any, depth: int = 1) -> 
     for key, value in message.items():
         slot = form.slots.get(key)
         if slot is None:
-            plain[key] = value
+            if not isinstance(key, UnnamedField):
+                plain[key] = value
         elif slot.is_unset(value):
             continue
         elif not slot.is_repeated:

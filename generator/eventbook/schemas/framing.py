@@ -1,0 +1,73 @@
+"""Confluent's framing says which schema a message was written with.
+
+A prefix is a zero byte and a four-byte id. A header holds either that, or a byte 1 and a sixteen-byte GUID.
+For Protobuf both go on with indexes, which pick one of the schema's messages.
+"""
+
+from collections.abc import Sequence
+from uuid import UUID
+
+from eventbook.model.writers import SchemaId
+from eventbook.schemas.codecs import CodecError
+
+VALUE_HEADER = "__value_schema_id"
+KEY_HEADER = "__key_schema_id"
+LARGEST_ID = 2**32 - 1
+_PREFIX_BYTES = 5
+_GUID_BYTES = 17
+_MOST_INDEXES = 100
+_VARINT_BYTES = 5
+_BAD_INDEXES = "has no valid message indexes after its schema id"
+
+
+def split_prefix(value: bytes) -> tuple[int, bytes] | None:
+    """Gives the id and what follows it, or `None`. Plain Avro may begin as a prefix does."""
+    if len(value) < _PREFIX_BYTES or value[0] != 0:
+        return None
+    return int.from_bytes(value[1:_PREFIX_BYTES]), value[_PREFIX_BYTES:]
+
+
+def split_header(header: bytes) -> tuple[SchemaId, bytes]:
+    """Gives the id in `VALUE_HEADER` or `KEY_HEADER`, and what follows it. Raises `CodecError`."""
+    if len(header) >= _GUID_BYTES and header[0] == 1:
+        return UUID(bytes=header[1:_GUID_BYTES]), header[_GUID_BYTES:]
+    if found := split_prefix(header):
+        return found
+    raise CodecError("has a header for its schema id that holds none")
+
+
+def split_indexes(rest: bytes) -> tuple[tuple[int, ...], bytes]:
+    """Gives the indexes that follow a Protobuf message's id, and what follows them. Raises `CodecError`."""
+    count, at = _read_number(rest, 0)
+    if count > _MOST_INDEXES:
+        raise CodecError(_BAD_INDEXES)
+    indexes = []
+    for _ in range(count):
+        index, at = _read_number(rest, at)
+        indexes.append(index)
+    return tuple(indexes) or (0,), rest[at:]
+
+
+def prefix(schema_id: int, indexes: Sequence[int] = ()) -> bytes:
+    numbers = () if not indexes else (0,) if tuple(indexes) == (0,) else (len(indexes), *indexes)
+    return b"".join([schema_id.to_bytes(_PREFIX_BYTES), *map(_written_number, numbers)])
+
+
+def _read_number(data: bytes, start: int) -> tuple[int, int]:
+    """Reads a zigzag varint that is not negative, and gives where it ends."""
+    number = 0
+    for place, byte in enumerate(data[start : start + _VARINT_BYTES]):
+        number |= (byte & 0x7F) << (7 * place)
+        if byte < 0x80:
+            if number & 1:
+                break
+            return number >> 1, start + place + 1
+    raise CodecError(_BAD_INDEXES)
+
+
+def _written_number(number: int) -> bytes:
+    rest, written = number << 1, bytearray()
+    while rest >= 0x80:
+        written.append(rest & 0x7F | 0x80)
+        rest >>= 7
+    return bytes([*written, rest])

@@ -1,0 +1,116 @@
+"""Writes and reads Protobuf's binary encoding, with Google's runtime."""
+
+from collections.abc import Collection, Sequence
+from functools import cached_property
+from typing import Any
+
+from google.protobuf import json_format
+from google.protobuf.descriptor import Descriptor
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
+from google.protobuf.message import EncodeError
+from google.protobuf.message_factory import GetMessageClass
+
+from eventbook.model import limits
+from eventbook.model.errors import FindingsError
+from eventbook.model.schema import Schema
+from eventbook.model.writers import WriterSchema
+from eventbook.schemas.codecs import BadWriterError, BinaryCodec, Codec, CodecError, Decoder, Revision
+from eventbook.schemas.graph import reached
+from eventbook.schemas.protobuf.compiler import compile_texts
+from eventbook.schemas.protobuf.decoding import Printer, parsed
+from eventbook.schemas.protobuf.later import later_revision
+from eventbook.schemas.protobuf.schema import ProtobufSchema
+from eventbook.schemas.protobuf.types import type_name
+
+_WRITER_FILE = "the-writers-own-schema.proto"
+
+
+class ProtobufCodec(BinaryCodec):
+    media_words = ("protobuf", "proto")
+    has_indexes = True
+
+    def __init__(self, schema: Schema) -> None:
+        assert isinstance(schema, ProtobufSchema)
+        self._schema = schema
+        self._type = schema.descriptor
+
+    @classmethod
+    def of_writer(cls, writer: WriterSchema) -> Codec:
+        try:
+            compiled = compile_texts({_WRITER_FILE: writer.text, **writer.references})
+        except FindingsError as error:
+            raise BadWriterError(error.findings[0].message) from None
+        if not (messages := compiled.main.proto.message_type):
+            raise BadWriterError("It has no message.")
+        return cls(ProtobufSchema(compiled, compiled.descriptor.message_types_by_name[messages[0].name]))
+
+    def part_for(self, indexes: tuple[int, ...], body: bytes) -> Codec:
+        if indexes not in self._parts:
+            raise CodecError("has message indexes that lead to no message of its writer's schema")
+        return self._parts[indexes]
+
+    @cached_property
+    def _parts(self) -> dict[tuple[int, ...], Codec]:
+        compiled = self._schema.compiled
+        find = compiled.descriptor.pool.FindMessageTypeByName
+        named = _by_indexes(compiled.main.proto)
+        return {indexes: ProtobufCodec(ProtobufSchema(compiled, find(name))) for indexes, name in named.items()}
+
+    @cached_property
+    def indexes(self) -> tuple[int, ...]:  # type: ignore[override]
+        named = _by_indexes(self._schema.compiled.main.proto)
+        return next(indexes for indexes, name in named.items() if name == self._type.full_name)
+
+    @property
+    def names(self) -> Sequence[Collection[str]]:
+        """Versions of an event often differ only in their package, so a short name says too little."""
+        return ({self._type.full_name},)
+
+    @cached_property
+    def identity(self) -> object:
+        fields_of = self._schema.declarations.fields_of
+        messages = reached([self._type], lambda one: filter(None, (field.message_type for field in fields_of(one))))
+        return self._type.full_name, frozenset(
+            (
+                (message.full_name, field.number, field.name, type_name(field), field.is_repeated, field.has_presence),
+                frozenset((one.number, one.name) for one in field.enum_type.values) if field.enum_type else None,
+            )
+            for message in messages
+            for field in fields_of(message)
+        )
+
+    def encode(self, message: Any) -> bytes:
+        return _encoded(self._type, message, drop_unknown=True)
+
+    def encode_as_later(self, message: Any, revision: Revision) -> bytes:
+        return _encoded(self._later, message, drop_unknown=False)
+
+    @cached_property
+    def _later(self) -> Descriptor:
+        return later_revision(self._type)
+
+    def decoder(self, writer: Codec) -> Decoder:
+        assert isinstance(writer, ProtobufCodec)
+        printer = Printer(writer._schema.declarations, self._schema.declarations)
+        return lambda body: printer.values(parsed(writer._type, body), self._type)
+
+
+def _encoded(type_: Descriptor, values: Any, *, drop_unknown: bool) -> bytes:
+    message = GetMessageClass(type_)()
+    try:
+        json_format.ParseDict(values, message, drop_unknown, type_.file.pool, limits.FIELD_DEPTH)
+        return message.SerializeToString(deterministic=True)
+    except (json_format.Error, EncodeError, ValueError, OverflowError):
+        pass  # the library's words quote the value
+    raise CodecError("has a field or a value that Protobuf's encoding cannot carry")
+
+
+def _by_indexes(file: FileDescriptorProto) -> dict[tuple[int, ...], str]:
+    """Gives the full name of each message, by the indexes that lead to it."""
+    scope = f"{file.package}." if file.package else ""
+    found: list[tuple[tuple[int, ...], str, Any]] = [
+        ((index,), scope + one.name, one) for index, one in enumerate(file.message_type)
+    ]
+    for indexes, name, message in found:
+        found += [((*indexes, index), f"{name}.{one.name}", one) for index, one in enumerate(message.nested_type)]
+    return {indexes: name for indexes, name, _ in found}
