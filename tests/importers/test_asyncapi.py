@@ -167,7 +167,7 @@ def test_avro_payloads(work):
 @pytest.mark.parametrize(
     ("media_type", "text", "language"),
     [
-        ("application/vnd.google.protobuf;version=3", "message A {}", "Protobuf"),
+        ("application/x-thrift", "struct A {}", "Thrift"),
         ("application/xml", "<schema/>", "XML Schema"),
     ],
 )

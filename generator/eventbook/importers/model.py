@@ -15,6 +15,7 @@ from eventbook.model.version import Version
 Form = dict[str, Any]
 JSON_SCHEMA = ".schema.json"
 AVRO = ".avsc"
+PROTOBUF = ".proto"
 ASYNCAPI = "AsyncAPI"
 LONGEST_TYPE = 490
 """Leaves room for a number that tells namesakes apart."""
@@ -25,10 +26,16 @@ SHARED = "shared:"
 @dataclass
 class ImportedSchema:
     content: Any
-    """This is a JSON value, or text for a language that eventbook does not read."""
+    """This is a JSON value, or text. It is `None` if the schema lies in the one shared file that it `uses`."""
     suffix: str = JSON_SCHEMA
     uses: list[str] = field(default_factory=list)
     """Lists the keys of the shared schemas that it refers to."""
+    message: str = ""
+    """Names the event's message, in a file that has several."""
+
+    @property
+    def is_link(self) -> bool:
+        return self.content is None
 
 
 @dataclass
@@ -69,7 +76,10 @@ class Imported:
     """Holds keys of catalog.yaml. `title`, `description` and `version` only start a new one."""
     envelope: ImportedSchema | None = None
     shared: dict[str, ImportedSchema] = field(default_factory=dict)
-    """Holds the shared schemas, by keys that can name files: lower-case letters, digits and hyphens."""
+    """Holds the shared schemas, by keys that can name files: lower-case letters, digits and hyphens.
+
+    The key of a .proto is its path among the others, since their imports lead to it by that.
+    """
     authoritative: bool = False
     """The source is the truth: a value that it gives is put back even if someone edited it."""
     notes: list[str] = field(default_factory=list)
@@ -94,6 +104,9 @@ class Imported:
                 pending += self.shared[key].uses
         return {key: self.shared[key] for key in sorted(found)}
 
+    def text_of(self, schema: ImportedSchema) -> str:
+        return str((self.shared[schema.uses[0]] if schema.is_link else schema).content)
+
     def drop_unused(self) -> None:
         self.shared = self.reachable(self._own_schemas())
 
@@ -103,6 +116,8 @@ class Imported:
         own = self._own_schemas()
         users = Counter(key for schema in (*own, *self.shared.values()) for key in schema.uses)
         for schema in own:
+            if schema.is_link and users[key := schema.uses[0]] == 1 and not self.shared[key].uses:
+                schema.content, schema.uses = self.shared.pop(key).content, []
             while isinstance(schema.content, dict) and schema.uses and users[key := schema.uses[0]] == 1:
                 beside, target = dict(schema.content), self.shared[key].content
                 is_link = beside.pop("$ref", None) == SHARED + key and isinstance(target, dict)

@@ -13,7 +13,7 @@ from eventbook.files.remotes import Fetched
 from eventbook.files.tree import is_ignored
 from eventbook.importers.matching.claims import match
 from eventbook.importers.matching.ledger import Record
-from eventbook.importers.model import AVRO, JSON_SCHEMA, Form, Imported, ImportedEvent, ImportedSchema, stated
+from eventbook.importers.model import AVRO, JSON_SCHEMA, PROTOBUF, Form, Imported, ImportedEvent, ImportedSchema, stated
 from eventbook.importers.readers.asyncapi.reader import read_asyncapi
 from eventbook.importers.readers.avro_files import AVRO_SUFFIXES
 from eventbook.importers.readers.options import Options
@@ -101,7 +101,7 @@ class _RepositoryFiles(SourceFiles):
         return [
             self.folder / one
             for one in inside
-            if one.lower().endswith((*AVRO_SUFFIXES, ".json")) and self.find(key_of(self.folder / one))
+            if one.lower().endswith((*AVRO_SUFFIXES, ".json", PROTOBUF)) and self.find(key_of(self.folder / one))
         ]
 
 

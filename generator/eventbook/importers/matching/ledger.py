@@ -49,8 +49,8 @@ class Record:
         members |= {"folder": self.folder} if self.folder else {}
         members |= {str(kind.folder): forms for kind, forms in imported.named.items()}
         members |= {"settings": imported.settings, "paths": self.paths}
-        members |= {"envelope": imported.envelope and vars(imported.envelope)}
-        members |= {"shared": {key: vars(one) for key, one in imported.shared.items()}}
+        members |= {"envelope": imported.envelope and _schema_values(imported.envelope)}
+        members |= {"shared": {key: _schema_values(one) for key, one in imported.shared.items()}}
         members |= {"events": [_event_values(event) for event in imported.events]}
         return "{\n" + ",\n".join(f'"{key}": {_lines(value)}' for key, value in members.items()) + "\n}\n"
 
@@ -61,8 +61,12 @@ def _lines(value: Any) -> str:
     return spread("[]", list(map(one_line, value))) if isinstance(value, list) else one_line(value)
 
 
+def _schema_values(schema: ImportedSchema) -> dict[str, Any]:
+    return {key: value for key, value in vars(schema).items() if value or key != "message"}
+
+
 def _event_values(event: ImportedEvent) -> dict[str, Any]:
-    schemas = {key: vars(one) for key in ("schema", "headers") if (one := getattr(event, key))}
+    schemas = {key: _schema_values(one) for key in ("schema", "headers") if (one := getattr(event, key))}
     values = vars(event) | schemas | {"version": event.version and event.version.text}
     return {key: value for key, value in values.items() if key != "unread"}
 

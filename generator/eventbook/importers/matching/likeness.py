@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from eventbook.importers.model import Imported, ImportedEvent
+from eventbook.importers.model import PROTOBUF, Imported, ImportedEvent
+from eventbook.importers.proto_outline import outline_of
 from eventbook.importers.values import as_list, mapping
 from eventbook.model.vocabulary import words_in
 from eventbook.rules.grammar import is_fact
@@ -40,6 +41,9 @@ def _telling_words(event: ImportedEvent) -> list[str]:
 
 
 def fields_of(event: ImportedEvent, source: Imported) -> Fields:
+    if event.schema and event.schema.suffix == PROTOBUF:
+        messages = outline_of(source.text_of(event.schema)).messages
+        return {name: [] for one in messages if event.schema.message in ("", one.full_name) for name in one.fields}
     schemas = [event.schema] if event.schema else []
     nodes = [one.content for one in (*schemas, *source.reachable(schemas).values())]
     found: Fields = {}

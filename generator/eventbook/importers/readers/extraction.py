@@ -7,11 +7,15 @@ from typing import Any
 from urllib.parse import quote
 
 from eventbook.files.document import Document
-from eventbook.importers.model import AVRO, SHARED, Imported, ImportedSchema, stated
+from eventbook.importers.model import AVRO, PROTOBUF, SHARED, Imported, ImportedEvent, ImportedSchema, stated
+from eventbook.importers.proto_outline import NamedMessage, outline_of
 from eventbook.importers.readers.avro_files import AVRO_SUFFIXES, is_avro, is_avro_file, is_protocol, message_types
 from eventbook.importers.readers.avro_types import AvroTypes
 from eventbook.importers.readers.dialects import as_json_schema
 from eventbook.importers.readers.places import bare_name, shown
+from eventbook.importers.readers.proto_files import ProtoFile, ProtoFiles
+from eventbook.importers.readers.proto_imports import ProtoImports
+from eventbook.importers.readers.proto_messages import message_for
 from eventbook.importers.readers.sources import SourceFiles, value_at
 from eventbook.importers.values import free_name, mapping, scalar
 from eventbook.model.errors import FindingsError
@@ -44,6 +48,7 @@ class Extractor:
         """With `follows_examples`, a `$ref` in a schema's example is a reference, as in AsyncAPI."""
         self._files, self._follows_examples = files, follows_examples
         self.avro = AvroTypes(files)
+        self.proto_imports, self.proto_files = ProtoImports(files), ProtoFiles(into)
         self._draft: str | None = None
         """The message that is being read names this draft in its `schemaFormat`."""
         self._into = into
@@ -59,8 +64,13 @@ class Extractor:
         """Gives the schemas that others have led to."""
         return {*self._keys, *self.avro.used}
 
-    def read(self, where: Location, media_type: str = "", *, shared: bool = False) -> ImportedSchema | None:
-        """Gives the schema at `where`, in any language, or a reference to it if `shared`. Raises `FindingsError`."""
+    def read(
+        self, where: Location, media_type: str = "", *, shared: bool = False, event: ImportedEvent | None = None
+    ) -> ImportedSchema | None:
+        """Gives the schema at `where`, in any language, or a reference to it if `shared`. Raises `FindingsError`.
+
+        The names of the `event` that it is for pick a message from a .proto that has several.
+        """
         for step in self._files.trail(where):
             if "schemaFormat" in (wrapper := mapping(value_at(step))) and "schema" in wrapper:
                 where, media_type = step.at("schema"), str(wrapper["schemaFormat"])
@@ -77,11 +87,15 @@ class Extractor:
             return None
         if "x-schema-source" in mapping(value):
             language = BY_NAME.get(str(value.get("x-schema-language")))
+            if language and language.suffixes == (PROTOBUF,):
+                return self._protobuf(target.at("x-schema-source"), event)
             if language and not language.is_data:
                 return ImportedSchema(str(value["x-schema-source"]), language.suffixes[0])
         suffix = self._language(target, media_type.lower())
         if suffix == AVRO:
             return self._avro(target)
+        if suffix == PROTOBUF and isinstance(value, str):
+            return self._protobuf(target, event)
         if suffix and isinstance(value, str):
             return ImportedSchema(value, suffix)
         if suffix or not isinstance(value, dict | bool):
@@ -103,11 +117,21 @@ class Extractor:
         except RecursionError:
             raise FindingsError.at(where, "limit-exceeded", "Types are nested too deeply to follow.") from None
 
+    def _protobuf(self, where: Location, event: ImportedEvent | None) -> ImportedSchema:
+        names = [*event.names, event.type] if event else []
+        if isinstance(where.source, WholeFile | NamedMessage):
+            file = self.proto_imports.file(where.file)
+        else:
+            stem = f"{slug(event.name)}-v{event.version or 1}" if event else "schema"
+            file = self.proto_imports.completed(ProtoFile(stem + PROTOBUF, str(value_at(where))), where.file)
+        named = where.source.name if isinstance(where.source, NamedMessage) else ""
+        return self.proto_files.schema(file, named or message_for(outline_of(file.text), names))
+
     @staticmethod
     def _language(target: Location, media_type: str) -> str | None:
         """Gives the suffix of its language's files, or `None` for JSON Schema."""
         suffix = posixpath.splitext(target.file.partition("?")[0])[1].lower()
-        if isinstance(target.source, WholeFile) and suffix in TEXT_SUFFIXES:
+        if isinstance(target.source, WholeFile | NamedMessage) and suffix in TEXT_SUFFIXES:
             return suffix
         if suffix in AVRO_SUFFIXES or is_avro(value_at(target)) or is_avro_file(target.source) or "avro" in media_type:
             return AVRO

@@ -10,11 +10,12 @@ from eventbook.importers.readers.avro_files import AVRO_SUFFIXES
 from eventbook.importers.readers.eventcatalog.pages import MESSAGES, page_files
 from eventbook.importers.readers.eventcatalog.reader import EventCatalogReader
 from eventbook.importers.readers.faults import as_shown
+from eventbook.importers.readers.file_names import name_and_version
 from eventbook.importers.readers.folder_scan import linked_folders, read_if_sound
 from eventbook.importers.readers.openapi_files import describes_requests, is_openapi
 from eventbook.importers.readers.options import Options
 from eventbook.importers.readers.places import bare_name, key_of, shown, walk
-from eventbook.importers.readers.schema_folder import SchemaFolderReader, name_and_version
+from eventbook.importers.readers.schema_folder import SchemaFolderReader
 from eventbook.importers.readers.source_tree import DECLARES_ASYNCAPI, is_schema
 from eventbook.importers.readers.sources import SourceFiles
 from eventbook.importers.values import mapping

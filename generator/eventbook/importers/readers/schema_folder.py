@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from eventbook.files.editor import references_in
-from eventbook.importers.model import AVRO, Imported, ImportedEvent, ImportedSchema, stated
+from eventbook.importers.model import AVRO, PROTOBUF, Imported, ImportedEvent, ImportedSchema, stated
+from eventbook.importers.proto_outline import NamedMessage
 from eventbook.importers.readers.avro_files import (
-    AVRO_SUFFIXES,
     definitions_in,
     is_avro,
     is_avro_file,
@@ -20,9 +20,17 @@ from eventbook.importers.readers.avro_files import (
 )
 from eventbook.importers.readers.extraction import Extractor
 from eventbook.importers.readers.faults import reading_part
+from eventbook.importers.readers.file_names import (
+    SAYS_NOTHING,
+    SUFFIXES,
+    is_version,
+    lies_with_shared,
+    name_and_version,
+)
 from eventbook.importers.readers.folder_scan import read_if_sound
 from eventbook.importers.readers.openapi_files import detail_type, event_schemas, is_openapi, schemas_in, why_no_events
 from eventbook.importers.readers.places import bare_name
+from eventbook.importers.readers.proto_folder import ProtoFolder
 from eventbook.importers.readers.source_tree import is_schema
 from eventbook.importers.readers.sources import SourceFiles, value_at
 from eventbook.importers.values import add_sample, as_list, free_name, mapping, scalar
@@ -35,35 +43,16 @@ from eventbook.rules.grammar import is_fact
 from eventbook.schemas.avro.names import same_text
 from eventbook.schemas.embedding import holds_reference
 from eventbook.schemas.json_schema.keywords import ANNOTATIONS, CONTAINERS, IDENTIFIERS
-from eventbook.schemas.languages import DATA_SUFFIXES, SCHEMA_SUFFIXES, TEXT_SUFFIXES
+from eventbook.schemas.languages import SCHEMA_SUFFIXES, TEXT_SUFFIXES
 
-SUFFIXES = (*DATA_SUFFIXES, *AVRO_SUFFIXES, *TEXT_SUFFIXES)
 _Named = tuple[str, Version | None]
 _SHOWN_NAMES = 10
 _SIGNS_OF_A_SCHEMA = re.compile(
     rb"""json-schema\.org|(?<!\w)(?:properties|\$defs|definitions|allOf|anyOf|oneOf|\$ref|openapi|SchemaName)["']?\s*:"""
     rb"""|type["']?\s*:\s*["']?(?:object|array|string|number|integer|boolean|record|enum|fixed)\b"""
 )
-_NUMBERS = r"(?P<version>[0-9]{1,9}(?:[._-][0-9]{1,9}){0,3})"
-_VERSION = re.compile(rf"[vV]?{_NUMBERS}")
-_NAME_AND_VERSION = re.compile(rf"(?P<name>.+?)(?:[-_.+@ ][vV]|(?<=[a-z0-9])V|[-_.@](?![0-9]{{4}})){_NUMBERS}")
-_SAYS_NOTHING = {"", "schema", "index", "jsonschema", "avro", "json", "current", "latest", "versioned", "versions"}
-_SHARED_PLACES = {"common", "commons", "shared", "definitions", "defs", "fragment", "fragments", "types", "partials"}
 _SAMPLE_PLACES = {"examples", "example", "samples", "sample"}
 _SAMPLE_NAME = re.compile(r"[-_.](example|sample|valid)s?(?=$|\.|[-_][0-9])", re.IGNORECASE)
-
-
-def name_and_version(path: Path) -> tuple[str, Version | None]:
-    """Reads `order-placed-v1.schema.json`, `OrderPlaced/1.2.0.json`, `v2/placed.json` or `placed/jsonschema/1-0-0`."""
-    last = bare_name(path.name) if path.suffix.lower() in SUFFIXES else path.name
-    name = version = ""
-    for index, part in enumerate([last, *reversed(path.parts[:-1])]):
-        if only := _VERSION.fullmatch(part):
-            version = version or (only["version"] if not name or index == 1 or part[0] in "vV" else "")
-        elif not name and part.lower() not in _SAYS_NOTHING:
-            both = None if version else _NAME_AND_VERSION.fullmatch(part)
-            name, version = (both["name"], both["version"]) if both else (part, version)
-    return name or last, Version.parse(re.sub("[_-]", ".", version)) if version else None
 
 
 class SchemaFolderReader:
@@ -75,6 +64,7 @@ class SchemaFolderReader:
 
     def read(self, paths: Sequence[Path]) -> Imported:
         schemas, others = self._schemas_and_others(paths)
+        protos = {path: schemas.pop(path) for path in list(schemas) if path.suffix.lower() == PROTOBUF}
         self._files.candidates = [source.file for source in schemas.values()]
         referred = {one for source in schemas.values() for one in self._refers_to(source)}
         used = {one.file for one in referred}
@@ -84,9 +74,9 @@ class SchemaFolderReader:
         for path, source in schemas.items():
             named = by_path[path]
             if _is_list_of_types(source):
-                found = [] if _lies_with_shared(path) else self._listed(path, source, named[1], referred)
+                found = [] if lies_with_shared(path) else self._listed(path, source, named[1], referred)
             elif events := event_schemas(source):
-                is_shared = _lies_with_shared(path)
+                is_shared = lies_with_shared(path)
                 found = [] if is_shared else [(where, _identity(where, *named)) for where in events]
             else:
                 found = [] if _is_fragment(path, source, named, used) else [(Location(source), named)]
@@ -96,17 +86,31 @@ class SchemaFolderReader:
             messages |= {(path, where): identity for where, identity in found}
             if not found and source.file not in used:
                 self._imported.notes.append(f"{path.as_posix()} is left out: it is a fragment that no schema uses.")
-        self._imported.events = [self._event(*identity, where, used) for where, identity in _distinct(messages)]
+        self._imported.events = [
+            self._event(*identity, where, used) for where, identity in _distinct(messages | self._in_protos(protos))
+        ]
         self._note_unused_types(schemas, {where for _, where in messages})
         self._samples(others, used)
         return self._imported
+
+    def _in_protos(self, protos: dict[Path, Source]) -> dict[tuple[Path, Location], _Named]:
+        files = {path: self._extractor.proto_imports.file(source.file) for path, source in protos.items()}
+        folder = ProtoFolder(files, self._root.name)
+        self._imported.notes += folder.notes()
+        return {
+            (
+                path,
+                Location(NamedMessage(protos[path].file, protos[path].data, message.full_name if message else "")),
+            ): (name, version)
+            for path, message, name, version in folder.events
+        }
 
     def _schemas_and_others(self, paths: Sequence[Path]) -> tuple[dict[Path, Source], dict[Path, Source]]:
         """Both are keyed by their paths from the folder."""
         schemas: dict[Path, Source] = {}
         others: dict[Path, Source] = {}
         for path in paths:
-            if path.suffix.lower() in SUFFIXES or _VERSION.fullmatch(path.name):
+            if path.suffix.lower() in SUFFIXES or is_version(path.name):
                 relative = path.relative_to(self._root)
                 is_sample = _SAMPLE_NAME.search(path.name) or _SAMPLE_PLACES.intersection(relative.parts)
                 is_named_schema = path.name.lower().endswith((*SCHEMA_SUFFIXES, ".avpr"))
@@ -179,6 +183,8 @@ class SchemaFolderReader:
                 event.schema = ImportedSchema(source.data, AVRO, self._avro_uses(source))
             else:
                 event.schema = self._extractor.read(where, shared=source.file in referred)
+        if isinstance(source, NamedMessage):
+            event.entry |= stated(semantic=source.comment)
         for example in as_list(data.get("examples")):
             add_sample(event, "", example)
         return event
@@ -186,7 +192,9 @@ class SchemaFolderReader:
     def _samples(self, others: dict[Path, Source], used: set[str]) -> None:
         by_name: dict[str, list[ImportedEvent]] = {}
         for event in self._imported.events:
-            by_name.setdefault(fold(event.type), []).append(event)
+            is_protobuf = event.schema and event.schema.suffix == PROTOBUF  # which may be named with its package
+            for name in {event.type, event.type.rpartition(".")[2]} if is_protobuf else {event.type}:
+                by_name.setdefault(fold(name), []).append(event)
         for path, source in others.items():
             stem = _SAMPLE_NAME.sub("", path.stem)
             folders = [part for part in path.parts[:-1] if part not in _SAMPLE_PLACES]
@@ -222,8 +230,8 @@ def _distinct(named: dict[tuple[Path, Location], _Named]) -> Iterator[tuple[Loca
     taken: dict[Version, set[str]] = {}
     for (path, where), (name, version) in wanted.items():
         if name in clashing:
-            folders = [part for part in path.parts[:-1] if part.lower() not in _SAYS_NOTHING and part != name]
-            name = ".".join([*(part for part in folders if not _VERSION.fullmatch(part)), name])
+            folders = [part for part in path.parts[:-1] if part.lower() not in SAYS_NOTHING and part != name]
+            name = ".".join([*(part for part in folders if not is_version(part)), name])
         name = free_name(name, taken.setdefault(version, set()))
         taken[version].add(name)
         yield where, (name, version)
@@ -237,14 +245,10 @@ def _is_list_of_types(source: Source) -> bool:
     return any(name in members and not written for name, written, _ in names_in(source))
 
 
-def _lies_with_shared(path: Path) -> bool:
-    return not _SHARED_PLACES.isdisjoint(part.lower() for part in path.parts[:-1])
-
-
 def _is_fragment(path: Path, source: Source, named: _Named, referred: set[str]) -> bool:
     """A fragment is no message: it is used as a part of other schemas, is filed as one, or holds only definitions."""
     data = mapping(source.data)
-    if _lies_with_shared(path):
+    if lies_with_shared(path):
         return True
     if any(key in data for key in CONTAINERS) and data.keys() <= {*CONTAINERS, *IDENTIFIERS, *ANNOTATIONS, "type"}:
         return True

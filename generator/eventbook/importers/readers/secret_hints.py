@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-from eventbook.importers.model import SHARED, Imported, ImportedSchema
+from eventbook.importers.model import PROTOBUF, SHARED, Imported, ImportedSchema
+from eventbook.importers.proto_outline import outline_of
 from eventbook.importers.values import as_list, mapping, scalar
 from eventbook.model.secrets import without_secrets
 from eventbook.schemas.graph import reached
@@ -33,10 +34,13 @@ def hints_in(imported: Imported, schemas: Sequence[ImportedSchema]) -> Hints:
         parts = reached([field], same_field, key=lambda part: id(part[0]))
         return any(mapping(node).get("format") == "password" for node, _ in parts)
 
-    contents = [schema.content for schema in (*schemas, *imported.reachable(schemas).values())]
+    schemas_used = [*schemas, *imported.reachable(schemas).values()]
+    contents = [schema.content for schema in schemas_used]
     nodes = [(node, whole) for whole in contents for node in reached([whole], _inside) if isinstance(node, dict)]
     listed = (one for node, _ in nodes for key in ("enum", "const", "symbols") for one in as_list(node.get(key)))
     members = {one for one in listed if isinstance(one, str) and without_secrets(one) == one}
+    texts = (one.content for one in schemas_used if one.suffix == PROTOBUF and not one.is_link)
+    members |= {value for text in texts for value in outline_of(text).enum_values}
     if not any(node.get("format") == "password" for node, _ in nodes):
         return Hints(set(), members)
     fields = ((name, (one, whole)) for node, whole in nodes for name, one in mapping(node.get("properties")).items())

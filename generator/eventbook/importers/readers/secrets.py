@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from eventbook.importers.model import Imported
+from eventbook.importers.model import PROTOBUF, Imported, ImportedSchema
+from eventbook.importers.readers.proto_secrets import without_proto_secrets
 from eventbook.importers.readers.secret_hints import Hints, hints_in
 from eventbook.model.secrets import REDACTED, redacted, replaced, secrets_in
 from eventbook.model.words import listed
@@ -21,6 +22,13 @@ def remove_secrets(imported: Imported) -> None:
             places.append(redacted(place))
         return replaced(value, secrets)
 
+    def clean_schema(schema: ImportedSchema, place: str, hints: Hints) -> None:
+        if schema.suffix != PROTOBUF:
+            schema.content = cleaned(schema.content, place, hints)
+        elif schema.content and (text := without_proto_secrets(schema.content)) != schema.content:
+            schema.content = text
+            places.append(redacted(place))
+
     imported.name = cleaned(imported.name, "the title")
     imported.settings = cleaned(imported.settings, "the catalog's settings")
     for kind, forms in imported.named.items():
@@ -36,13 +44,13 @@ def remove_secrets(imported: Imported) -> None:
             key: cleaned(one, f"a sample of {name}", hints, is_message=True) for key, one in event.samples.items()
         }
         for schema in own:
-            schema.content = cleaned(schema.content, f"a schema of {name}", hints)
+            clean_schema(schema, f"a schema of {name}", hints)
         for key in imported.reachable(schemas) if hints.passwords else ():
             passwords[key] |= hints.passwords
     for key, schema in imported.shared.items():
-        schema.content = cleaned(schema.content, f"the schema `{key}`", Hints(passwords[key], set()))
+        clean_schema(schema, f"the schema `{key}`", Hints(passwords[key], set()))
     if envelope := imported.envelope:
-        envelope.content = cleaned(envelope.content, "the envelope", hints_in(imported, [envelope]))
+        clean_schema(envelope, "the envelope", hints_in(imported, [envelope]))
     imported.notes[:] = map(redacted, imported.notes)
     if places:
         where = listed(dict.fromkeys(places), _SHOWN_PLACES)

@@ -69,6 +69,7 @@ class SourceTree:
         folder = source if source.is_dir() else source.parent
         repository = next((one for one in (folder, *folder.parents) if (one / ".git").exists()), folder)
         self._homes = source, folder, repository
+        self.folder_key, self.repository_key = key_of(folder), key_of(repository)
         self.homes = Homes()
         """A source has no members."""
         self.addresses: dict[str, str] = {}

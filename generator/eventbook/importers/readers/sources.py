@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urljoin
 
+from eventbook.importers.model import PROTOBUF
+from eventbook.importers.proto_outline import NamedMessage
 from eventbook.importers.readers.avro_files import type_named
 from eventbook.importers.readers.places import WEB
 from eventbook.importers.readers.source_tree import SourceTree
@@ -63,6 +65,9 @@ class SourceFiles(SourceTree):
             remedy = "In YAML, quote a reference that starts with `#`."
             raise FindingsError.at(where, "invalid-value", "A reference must be text.", remedy)
         uri, _, fragment = reference.partition("#")
+        if fragment and uri.lower().endswith(PROTOBUF):
+            file = self._as_written(uri, where).source
+            return Location(NamedMessage(file.file, file.data, unquote(fragment).strip("/.").replace("/", ".")))
         if not uri and fragment.startswith(("/components/", "/channels/")):
             if (where.source, fragment) not in self._targets:
                 self._targets[where.source, fragment] = self._references.follow(Location(where.source), fragment, where)

@@ -5,7 +5,8 @@ from collections import defaultdict
 from typing import Any
 
 from eventbook.importers.matching.join import JoinedEvent
-from eventbook.importers.model import JSON_SCHEMA, Form
+from eventbook.importers.matching.ledger import Record
+from eventbook.importers.model import JSON_SCHEMA, PROTOBUF, Form, ImportedSchema
 from eventbook.importers.values import free_name
 from eventbook.importers.writing.existing import Existing
 from eventbook.importers.writing.file_updates import FileUpdates
@@ -51,8 +52,14 @@ class EventFiles:
     def _beside(self, stem: str) -> list[str]:
         return self._existing.files.with_stem(stem, (*SCHEMA_SUFFIXES, _HEADERS))
 
+    def _place(self, record: Record, schema: ImportedSchema, stem: str) -> str:
+        return self._shared.path(record, schema.uses[0]) if schema.is_link else stem + schema.suffix
+
     def _form(self, event: JoinedEvent, stem: str) -> Form:
         form = dict(event.entry)
+        if (given := event.part("schema")) and (given[1].is_link or given[1].message):
+            path = posixpath.relpath(self._place(*given, stem), posixpath.dirname(stem))
+            form["schema"] = f"{path}#{given[1].message}".removesuffix("#")
         if event.part("headers"):
             form["headers"] = posixpath.basename(stem) + _HEADERS
         return form
@@ -76,19 +83,24 @@ class EventFiles:
 
     def _create_part(self, event: JoinedEvent, part: str, stem: str) -> None:
         if given := event.part(part):
-            path = stem + (_HEADERS if part == "headers" else given[1].suffix)
+            path = stem + _HEADERS if part == "headers" else self._place(*given, stem)
             self.files[path] = event, part
-            self._updates.create(path, self._shared.linked(*given, path))
+            if not given[1].is_link:
+                self._updates.create(path, self._shared.linked(*given, path))
             self._shared.provide(*given)
 
     def update(self, event: JoinedEvent, base: JoinedEvent | None, entry: str) -> None:
         stem, written = stem_of(entry), self._existing.values(entry)
         name, new_stem = posixpath.basename(stem), stem
         renames = base and base.identity != event.identity and name == f"{slug(base.identity[0])}-v{base.identity[1]}"
-        if renames and "schema" not in written and written.get("headers") in (None, name + _HEADERS):
+        before = self._form(base, stem) if base else {}
+        if (
+            renames
+            and written.get("schema") == before.get("schema")
+            and written.get("headers") in (None, name + _HEADERS)
+        ):
             new_stem = self._free_stem(posixpath.dirname(stem), event)
         had_schema = "schema" in written or any(not file.endswith(_HEADERS) for file in self._beside(stem))
-        before = self._form(base, stem) if base else {}
         after = self._form(event, new_stem)
         if event.part("schema") and not had_schema:
             after |= self._stands_alone(event)
@@ -100,9 +112,11 @@ class EventFiles:
                 del form["domain"]
         authoritative = event.claims[0].record.imported.authoritative
         self.files[entry] = event, "entry"
+        if not self._update_part(event, base, "schema", entry):
+            before.pop("schema", None)
+            after.pop("schema", None)
+        self._update_part(event, base, "headers", entry)
         self._updates.update_form(entry, before, after, authoritative=authoritative)
-        for part in _PARTS:
-            self._update_part(event, base, part, entry)
         if base or authoritative or not had_schema:  # the source's samples may not fit a schema that people wrote
             self._update_samples(event, base, stem)
         if new_stem != stem:
@@ -114,30 +128,41 @@ class EventFiles:
         if written in (None, ""):
             beside = self._beside(stem_of(entry))
             return next((one for one in beside if one.endswith(_HEADERS) == (part == "headers")), None)
+        if isinstance(written, str) and written.partition("#")[0].lower().endswith(PROTOBUF):
+            written = written.partition("#")[0]
         if not isinstance(written, str) or "#" in written:
             return ""
         path = relative_to(Location(self._existing.files.peek(entry)), written) or ""
         return self._existing.files.listed(path) or (None if path == stem_of(entry) + _HEADERS else "")
 
-    def _update_part(self, event: JoinedEvent, base: JoinedEvent | None, part: str, entry: str) -> None:
+    def _update_part(self, event: JoinedEvent, base: JoinedEvent | None, part: str, entry: str) -> bool:
+        """Tells whether the part lies where an import puts it, so that the entry may point there."""
         given, before, path = event.part(part), base and base.part(part), self._file_of(part, entry)
-        if path is None:
-            self._create_part(event, part, stem_of(entry))
-            return
-        old: Any = self._shared.linked(*before, path or entry) if before else NOTHING
-        is_beside = path.startswith(f"{stem_of(entry)}.") and "schema" not in self._existing.values(entry)
+        stem, written = stem_of(entry), self._existing.values(entry)
+        shared_before, shared_now = (
+            self._place(*one, stem) if one and one[1].is_link else None for one in (before, given)
+        )
+        if path is None or path in (shared_before, shared_now):
+            self._create_part(event, part, stem)
+            return True
+        old: Any = self._shared.linked(*before, path or entry) if before and not shared_before else NOTHING
+        is_as_imported = written.get("schema") in (None, base and self._form(base, stem).get("schema"))
+        is_beside = path.startswith(f"{stem}.") and is_as_imported
         suffixes = (".json", *YAML_SUFFIXES) if not given or given[1].suffix == JSON_SCHEMA else given[1].suffix
-        if given and path.lower().endswith(suffixes):
+        if given and not shared_now and path.lower().endswith(suffixes):
             self.files[path] = event, part
             new = self._shared.linked(*given, path)
             self._updates.update_schema(path, old, new, authoritative=given[0].imported.authoritative)
             self._shared.provide(*given)
-        elif before and is_beside and self._updates.is_unedited(path, old):
+            return is_beside and old is not NOTHING
+        if before and is_beside and self._updates.is_unedited(path, old):
             self._updates.delete(path)
-            self._create_part(event, part, stem_of(entry))
-        elif (given and given[1]) != (before and before[1]):
+            self._create_part(event, part, stem)
+            return True
+        if (given and given[1]) != (before and before[1]):
             now = "another" if given else "none"
             self._updates.notes.append(f"{entry} keeps its own {part}, although the source gives {now} now.")
+        return False
 
     def _update_samples(self, event: JoinedEvent, base: JoinedEvent | None, stem: str) -> None:
         before, after = base.leader.event.samples if base else {}, event.leader.event.samples
@@ -172,7 +197,7 @@ class EventFiles:
         given = {entry: self._form(event, stem) | self._stands_alone(event)}
         given |= {_sample_path(stem, label): data for label, data in event.leader.event.samples.items()}
         for part in _PARTS:
-            if (own := event.part(part)) and (path := self._file_of(part, entry)):
+            if (own := event.part(part)) and not own[1].is_link and (path := self._file_of(part, entry)):
                 given[path] = self._shared.linked(*own, path)
         present = {path: content for path, content in given.items() if self._existing.files.listed(path)}
         if not all(self._updates.is_unedited(path, content) for path, content in present.items()):

@@ -8,10 +8,8 @@ from eventbook.importers.matching.claims import Identity
 from eventbook.importers.model import Form, stated
 from eventbook.importers.writing.existing import Existing
 from eventbook.importers.writing.plan import Plan
-from eventbook.loading.load import load_catalog
 from eventbook.model import paths
 from eventbook.model.catalog import Catalog
-from eventbook.model.errors import LoadError
 from eventbook.model.event import Exemption
 from eventbook.model.finding import Finding
 from eventbook.model.location import Location
@@ -85,8 +83,4 @@ def _errors(catalog: Catalog, judged: list[Judged]) -> dict[_Holder, set[_Breach
 
 
 def _errors_before(existing: Existing) -> dict[_Holder, set[_Breach]]:
-    try:
-        catalog = load_catalog(existing.files.tree)
-    except LoadError as error:  # the import mends that, or it would not have come this far
-        catalog = error.partial
-    return _errors(catalog, judged_hits(catalog))
+    return _errors(existing.catalog, judged_hits(existing.catalog))

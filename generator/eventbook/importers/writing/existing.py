@@ -1,6 +1,7 @@
 """Reads the repository as it is before an import."""
 
 import os
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,9 @@ from eventbook.importers.matching.claims import Identity
 from eventbook.importers.values import mapping, scalar
 from eventbook.loading.contract_files import Files
 from eventbook.loading.forms import read_form
-from eventbook.model.errors import FindingsError
+from eventbook.loading.load import load_catalog
+from eventbook.model.catalog import Catalog
+from eventbook.model.errors import FindingsError, LoadError
 from eventbook.model.finding import Finding
 from eventbook.model.resources import CONTRACTS, EVENT, NAMED_KINDS, SERVICE, SETTINGS, Kind, default_name, kind_of
 
@@ -43,6 +46,14 @@ class Existing:
             self.services.update(filter(None, [form.get("owner"), *form.get("producers", ())]))
         elif kind in self.named:
             self.named[kind][read_form(self.files.peek(file), kind.name).get("name", default_name(file))] = file
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        """Holds as much as loads. An import that gets as far as asking for it mends the rest."""
+        try:
+            return load_catalog(self.files.tree)
+        except LoadError as error:
+            return error.partial
 
     def values(self, file: str) -> dict[str, Any]:
         return mapping(self.files.peek(file).data)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from eventbook.importers.values import as_list, mapping, scalar
+from eventbook.importers.writing.line_merge import merged_lines
 from eventbook.model.duration import Duration
 from eventbook.model.finding import NOTHING
 from eventbook.model.json_values import same_json
@@ -43,6 +44,10 @@ class Merge:
             return self._mappings(mapping(base), mapping(new), disk, at) or (new and {})
         if (merged := self._lists(base, new, disk, at)) is not None:
             return merged
+        is_text_file = self.is_schema and not at and all(isinstance(one, str) for one in (base, new, disk))
+        if is_text_file and base != new and not self.authoritative:
+            text, has_clashes = merged_lines(base, new, disk)
+            return self._give_way(text, at) if has_clashes else text
         may_stand = base is NOTHING or same_json(base, new) or (at and at[-1] in _PROSE)
         if self.authoritative or _is_moved_reference(new, disk, at) or not may_stand:
             return self._give_way(new, at)

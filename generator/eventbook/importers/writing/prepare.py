@@ -15,6 +15,7 @@ from eventbook.importers.writing.avro_sharing import keep_types_apart
 from eventbook.importers.writing.excuses import excuse_imported
 from eventbook.importers.writing.existing import Existing
 from eventbook.importers.writing.plan import Plan
+from eventbook.importers.writing.unread import report_unread
 from eventbook.loading.load import load_catalog
 from eventbook.model.errors import FindingsError, LoadError, UsageError
 from eventbook.model.finding import Finding
@@ -67,6 +68,7 @@ def prepare(
                     raise FindingsError(there) from None
                 message = "Nothing was imported, since {file} would not load: {cause}"
                 raise UsageError(message, file=error.findings[0].file, cause=error.findings[0].wording) from None
+    report_unread(plan, catalog, existing)
     records = {**earlier, **fresh}.values()
     plan.shared.prune((stray.file for stray in catalog.strays), records)
     findings, excused = excuse_imported(plan, catalog, existing) if lints else ([], set())

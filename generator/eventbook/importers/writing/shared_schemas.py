@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from eventbook.files.editor import with_changes
 from eventbook.importers.matching.ledger import Record
-from eventbook.importers.model import SHARED, ImportedSchema
+from eventbook.importers.model import PROTOBUF, SHARED, ImportedSchema
 from eventbook.importers.writing.existing import Existing
 from eventbook.importers.writing.file_updates import FileUpdates
 from eventbook.model.finding import NOTHING
@@ -58,6 +58,8 @@ class SharedSchemas:
 
     def _free(self, record: Record, key: str) -> str:
         stem = f"{CONTRACTS}/events/common/{record.id}/{key}"
+        if key.endswith(PROTOBUF):  # imports lead to it by this name and no other
+            return self._existing.files.listed(stem) or stem
         while self._existing.files.listed(stem + record.imported.shared[key].suffix):
             stem += "_"
         return stem + record.imported.shared[key].suffix
@@ -80,8 +82,8 @@ class SharedSchemas:
             shared, path = record.imported.shared[key], self.path(record, key)
             pending += shared.uses
             content = self.linked(record, shared, path)
-            if self._found(record.id, key):
-                base = self._given_before(record.id, key, path)
+            if self._existing.files.listed(path):
+                base = self._given_before(record.id, key, path) if self._found(record.id, key) else NOTHING
                 self._updates.update_schema(path, base, content, authoritative=record.imported.authoritative)
             else:
                 self._updates.create(path, content)
@@ -101,9 +103,13 @@ class SharedSchemas:
         }
         kept: dict[str, dict[str, str]] = defaultdict(dict)
         for (source, key), path in sorted(({one: self.paths[one] for one in self._done} | old).items()):
-            if path in unused and (source, key) not in old:
+            if path in unused and not self._existing.files.listed(path):
                 del changes[path]
-            elif path in unused and self._updates.is_unedited(path, self._given_before(source, key, path)):
+            elif (
+                path in unused
+                and (source, key) in old
+                and self._updates.is_unedited(path, self._given_before(source, key, path))
+            ):
                 self._updates.delete(path)
             else:
                 kept[source][key] = path

@@ -61,7 +61,7 @@ class MessageReader:
             self._examples(event, layers)
             if payload := _payload(layers):
                 with self._reporting(event, "its schema", "schema"):
-                    event.schema = self.extractor.read(payload, scalar(layers.get("schemaFormat")))
+                    event.schema = self.extractor.read(payload, scalar(layers.get("schemaFormat")), event=event)
                 self._examples_in_schema(event, payload)
         return event
 

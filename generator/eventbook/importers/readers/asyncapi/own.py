@@ -128,6 +128,6 @@ class _Reader:
             event.whole_message = False
             if value_at(headers.at("allOf", 0)) == _COPIED_HEADERS:
                 headers = headers.at("allOf", 1)
-        event.schema = self._extractor.read(payload)
+        event.schema = self._extractor.read(payload, event=event)
         if not (unwrap and value_at(headers) == _COPIED_HEADERS):
             event.headers = self._extractor.read(headers)

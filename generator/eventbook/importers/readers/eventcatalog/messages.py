@@ -52,7 +52,7 @@ class MessageReader:
         files = list(dict.fromkeys(folder / name for name in named if name and "://" not in name))
         with reading_part(self._imported, event, "its schema", "schema"):
             for file in files[:1]:
-                event.schema = self._extractor.read(self._schema_file(page, file))
+                event.schema = self._extractor.read(self._schema_file(page, file), event=event)
         elsewhere = [name for name in named if "://" in name]
         elsewhere += [scalar(one.get("ref") or one.get("id")) for one in listed if not one.keys() & {"path", "file"}]
         for name in elsewhere:

@@ -1,0 +1,262 @@
+"""Protobuf is imported as completely as the other languages, from every kind of source."""
+
+import pytest
+
+from eventbook.importers.proto_outline import outline_of
+from eventbook.importers.readers.proto_messages import uses_in
+from support import corpus
+
+FORMAT = "application/vnd.google.protobuf;version=3"
+MONEY = 'syntax = "proto3";\npackage shop;\n\n// An amount.\nmessage Money {\n  int64 minor = 1;\n}\n'
+
+
+def proto(body, *imports, package="shop"):
+    lines = ['syntax = "proto3";', f"package {package};", *(f'import "{name}";' for name in imports)]
+    return "\n".join([*lines, "", body, ""])
+
+
+def fields(work):
+    """Gives the paths of each event's fields, which it has only if its schema compiles."""
+    assert work.catalog().strays == ()
+    return {event.label: [row.path for row in event.fields] for event in work.catalog().events}
+
+
+def protos(work):
+    return sorted(path.relative_to(work.root / "contracts/events").as_posix() for path in work.root.rglob("*.proto"))
+
+
+def adopt(work, source):
+    out = work.ok("import", source).out
+    work.ok("generate")
+    work.ok("check")
+    work.ok("import", source, "--check")
+    return out
+
+
+ORDERS = proto(
+    """\
+// Someone has bought something.
+message OrderPlaced {
+  Money total = 1; // With tax.
+  repeated Line lines = 2;
+  google.protobuf.Timestamp at = 3;
+}
+message Line { string sku = 1; }
+message OrderCancelled { Money refund = 1; }""",
+    "shop/money.proto",
+    "google/protobuf/timestamp.proto",
+)
+PLACED = ["total", "total.minor", "lines", "lines[].sku", "at"]
+CANCELLED = ["refund", "refund.minor"]
+
+
+def test_a_folder_gives_its_events_and_each_import_once(work):
+    work.sources.write("shop/v2/orders.proto", ORDERS)
+    work.sources.write("shop/money.proto", MONEY)
+    work.sources.write("order-paid-v3.proto", proto("message OrderPaid { Money sum = 1; }", "shop/money.proto"))
+    work.sources.write("ping.proto", proto("message Pinged { bool up = 1; }"))
+    work.sources.write("examples/OrderCancelled.json", {"refund": {"minor": "5"}})
+    adopt(work, work.sources.root)
+    assert fields(work) == {
+        "OrderPlaced v2": PLACED,
+        "OrderCancelled v2": CANCELLED,
+        "order-paid v3": ["sum", "sum.minor"],
+        "Pinged v1": ["up"],
+    }
+    shared = ["order-paid-v3.proto", "shop/money.proto", "shop/v2/orders.proto"]
+    assert protos(work) == [*(f"common/sources/{name}" for name in shared), "pinged-v1.proto"]
+    assert work.read("contracts/events/common/sources/shop/v2/orders.proto") == ORDERS
+    assert work.events()["OrderPlaced"].semantic == "Someone has bought something."
+    assert [sample.data for sample in work.events()["OrderCancelled"].samples] == [{"refund": {"minor": "5"}}]
+
+
+def test_a_single_file_brings_imports_from_above_it(work):
+    work.sources.write("shop/money.proto", MONEY)
+    adopt(work, work.sources.write("shop/v1/orders.proto", ORDERS))
+    assert fields(work) == {"OrderPlaced v1": PLACED, "OrderCancelled v1": CANCELLED}
+
+
+@pytest.mark.parametrize(
+    ("body", "events"),
+    [
+        ("message Wrapper { oneof kind { OrderPlaced a = 1; Money b = 2; } }", {"Wrapper", "OrderPlaced"}),
+        ("message OrderPaid { map<string, .shop.Money> a = 1; }", {"OrderPaid", "OrderPlaced"}),
+        ("message A { B b = 1; } message B { OrderPlaced c = 1; Money d = 2; }", {"A"}),
+        ("message Tree { repeated Tree below = 1; Money a = 2; }", {"Tree", "OrderPlaced"}),
+        ("service S { rpc Watch(Money) returns (stream OrderPlaced) { option deprecated = true; } }", {"OrderPlaced"}),
+        ('option java_package = "message Fake {"; /* message Old { Money a = 1; } */', {"Money", "OrderPlaced"}),
+    ],
+)
+def test_which_messages_are_events(work, body, events):
+    others = "message OrderPlaced { string id = 1; } message Money { int64 minor = 1; }"
+    work.ok("import", work.sources.write("all.proto", proto(f"{body}\n{others}")))
+    assert {label.split()[0] for label, paths in fields(work).items() if paths} == events
+
+
+def test_namesakes_are_told_apart_by_their_packages(work):
+    for package, name in (("eu.v1", "a"), ("us.v1", "b"), ("us.v2", "c")):
+        folder = package.replace(".", "/")
+        work.sources.write(f"{folder}/events.proto", proto("message Paid { T t = 1; }", "t.proto", package=package))
+        work.sources.write(f"{folder}/t.proto", proto(f"message T {{ bool {name} = 1; }}", package=package))
+    adopt(work, work.sources.root)
+    assert fields(work) == {"eu.Paid v1": ["t", "t.a"], "us.Paid v1": ["t", "t.b"], "us.Paid v2": ["t", "t.c"]}
+
+
+@pytest.mark.parametrize("name", ["../lib/money.proto", "./.hidden/money.proto", "x.event.yaml/a b.proto", "con.proto"])
+def test_an_odd_import_gets_a_plain_name(work, name):
+    work.sources.write(f"app/{name}", MONEY)
+    adopt(work, work.sources.write("app/paid.proto", proto("message Paid { Money sum = 1; }", name)))
+    assert fields(work) == {"paid v1": ["sum", "sum.minor"]}
+
+
+def test_a_missing_import_leaves_the_same_events_as_source_until_it_is_there(work):
+    work.sources.write("orders.proto", ORDERS)
+    assert "The import `shop/money.proto` names no file" in adopt(work, work.sources.root)
+    assert fields(work) == {"OrderPlaced v1": [], "OrderCancelled v1": []}
+    work.sources.write("vendor/acme/shop/money.proto", MONEY)
+    adopt(work, work.sources.root)
+    assert fields(work) == {"OrderPlaced v1": PLACED, "OrderCancelled v1": CANCELLED}
+    assert "unread-schema" not in work.read("contracts/events/order-placed-v1.event.yaml")
+
+
+@pytest.mark.parametrize("text", ["", "not Protobuf", "message Paid {", proto("message Paid {}", "b.proto")])
+def test_what_protoc_refuses_is_imported_as_source(work, text):
+    work.sources.write("b.proto", proto("enum B { B_UNSPECIFIED = 0; }", "paid.proto") if "b.proto" in text else MONEY)
+    assert "is only shown as source" in adopt(work, work.sources.write("paid.proto", text))
+    assert fields(work) == {"paid v1": []}
+
+
+def test_a_schema_that_compiled_is_not_replaced_by_one_that_does_not(work):
+    work.sources.write("shop/money.proto", MONEY)
+    work.sources.write("orders.proto", ORDERS)
+    work.ok("import", work.sources.root)
+    work.sources.write("shop/money.proto", MONEY.replace("int64", "int65"))
+    before, result = work.snapshot(""), work.run("import", work.sources.root)
+    assert (result.status, work.snapshot("")) == (1, before)
+    assert "money.proto:6" in result.err
+
+
+def test_importing_again_keeps_the_lines_that_people_added(work):
+    source = work.sources.write("money-paid.proto", MONEY.replace("Money", "MoneyPaid"))
+    work.ok("import", source)
+    path = "contracts/events/money-paid-v1.proto"
+    work.write(path, work.read(path).replace("  int64", "  // In cents.\n  int64"))
+    work.sources.write("money-paid.proto", source.read_text().replace("}", "  string currency = 2;\n}"))
+    assert "gives way" not in work.ok("import", source).out
+    assert "  // In cents.\n  int64 minor = 1;\n  string currency = 2;\n" in work.read(path)
+    work.write(path, work.read(path).replace("string currency", "bytes currency"))
+    work.sources.write("money-paid.proto", source.read_text().replace("string currency", "string code"))
+    assert "gives way" in work.ok("import", source).out
+    assert "  // In cents.\n  int64 minor = 1;\n  string code = 2;\n" in work.read(path)
+
+
+def test_a_schema_moves_as_it_gains_and_loses_other_messages_and_imports(work):
+    work.sources.write("common/money.proto", MONEY)
+    shared = ["common/sources/common/money.proto", "common/sources/events.proto"]
+    steps = [
+        (proto("message Paid { bool a = 1; }"), ["a"], ["paid-v1.proto"]),
+        (proto("message Paid { B a = 1; } message B { bool b = 1; }"), ["a", "a.b"], ["paid-v1.proto"]),
+        (proto("message Paid { Money a = 1; }", "common/money.proto"), ["a", "a.minor"], shared),
+    ]
+    for text, paths, files in [*steps, *reversed(steps), steps[-1]]:
+        work.sources.write("events.proto", text)
+        work.ok("import", work.sources.root)
+        assert (fields(work), protos(work)) == ({"Paid v1": paths}, files)
+
+
+def test_a_schema_that_people_wrote_stays_the_events(work):
+    work.write("contracts/events/order-placed-v1.event.yaml", {"eventType": "OrderPlaced", "eventVersion": 1})
+    work.write("contracts/events/order-placed-v1.proto", proto("message OrderPlaced { bool ours = 1; }"))
+    work.sources.write("shop/money.proto", MONEY)
+    assert "keeps its own schema" in work.ok("import", work.sources.write("orders.proto", ORDERS)).out
+    assert fields(work) == {"OrderPlaced v1": ["ours"], "OrderCancelled v1": CANCELLED}
+
+
+def test_a_source_is_imported_again_after_its_record_was_deleted(work):
+    work.sources.write("shop/money.proto", MONEY)
+    work.sources.write("orders.proto", ORDERS)
+    work.ok("import", work.sources.root)
+    before = work.snapshot("contracts")
+    (work.root / "contracts/.imports/sources.json").unlink()
+    work.ok("import", work.sources.root)
+    assert work.snapshot("contracts") == before
+
+
+def test_secrets_go_and_field_numbers_stay(work):
+    body = """\
+// Read from postgres://ann:hunter2x@db.example.com/users
+message UserJoined { string password = 1; string api_key=1234; Kind access_token = 3; }
+enum Kind { KIND_UNSPECIFIED = 0; BEARER = 1; SECRET=2000; }"""
+    work.sources.write("user-joined.proto", proto(body))
+    work.sources.write("examples/user-joined.json", {"password": "hunter2x", "accessToken": "BEARER"})
+    work.sources.write(
+        "old.proto", 'syntax = "proto2";\nmessage Left { optional string password = 1 [default = "hunter2x"]; }'
+    )
+    adopt(work, work.sources.root)
+    assert fields(work) == {"user-joined v1": ["password", "api_key", "access_token"], "Left v1": ["password"]}
+    assert [path for path in work.root.rglob("*") if path.is_file() and b"hunter2x" in path.read_bytes()] == []
+
+
+def payload(schema):
+    return {"payload": {"schemaFormat": FORMAT, "schema": schema}}
+
+
+@pytest.mark.parametrize(
+    ("name", "schema", "expected"),
+    [
+        ("OrderPlaced", ORDERS, PLACED),
+        ("order_cancelled_event", ORDERS, CANCELLED),
+        ("Undone", ORDERS.replace("message OrderCancelled", "// @RootNode\nmessage OrderCancelled"), CANCELLED),
+        ("Sent", proto("message Part { bool a = 1; } message Whole { Part part = 1; }"), ["part", "part.a"]),
+        ("OrderPlaced", {"$ref": "proto/orders.proto"}, PLACED),
+        ("Undone", {"$ref": "proto/orders.proto#shop.OrderCancelled"}, CANCELLED),
+        ("Undone", {"$ref": "./proto/orders.proto#/OrderCancelled"}, CANCELLED),
+        ("Unclear", ORDERS, []),
+    ],
+)
+def test_a_payload_in_asyncapi(work, name, schema, expected):
+    work.sources.write("proto/shop/money.proto", MONEY)
+    work.sources.write("proto/orders.proto", ORDERS)
+    out = adopt(work, work.document("shop", sends=[("orders", name, payload(schema))]))
+    assert fields(work) == {f"{name} v1": expected}
+    assert ("has several messages" in out) == (not expected)
+
+
+def test_a_consumer_joins_the_message_whose_fields_it_reads(work):
+    work.sources.write("shop/money.proto", MONEY)
+    work.document("shop", sends=[("orders", name, payload(ORDERS)) for name in ("OrderPlaced", "OrderCancelled")])
+    work.document("books", receives=[("orders", "Message", payload(proto("message M { bytes refund = 1; }")))])
+    work.ok("import", work.sources.root)
+    consumers = {label: event["consumers"] for label, event in work.graph().items()}
+    assert consumers == {"OrderPlaced v1": [], "OrderCancelled v1": ["books"]}
+
+
+def test_each_version_in_an_eventcatalog_keeps_its_own_imports(work):
+    for folder, version, name in (("events/Paid", "2.0.0", "cents"), ("events/Paid/versioned/1.0.0", "1.0.0", "minor")):
+        work.sources.write(f"{folder}/index.mdx", f"---\nid: Paid\nversion: {version}\nschemaPath: schema.proto\n---\n")
+        work.sources.write(f"{folder}/schema.proto", proto("message Paid { Money sum = 1; }", "money.proto"))
+        work.sources.write(f"{folder}/money.proto", MONEY.replace("minor", name))
+    work.sources.write("events/Paid/examples/small.json", {"sum": {"cents": 1}})
+    adopt(work, work.sources.root)
+    assert fields(work) == {"Paid v1.0.0": ["sum", "sum.minor"], "Paid v2.0.0": ["sum", "sum.cents"]}
+
+
+def test_the_corpus_imports_and_its_outlines_agree_with_protoc(work):
+    adopt(work, corpus("protobuf"))
+    events = work.catalog().events
+    declared = {
+        message.full_name
+        for file in corpus("protobuf").rglob("events.proto")
+        for message in outline_of(file.read_text()).messages
+    }
+    others = {event.schema.descriptor.full_name for event in events} - declared
+    assert len(events) - len(others) == len(declared) > 300
+    assert [name for name in others if not name.endswith("Payload")] == []
+    for main in {event.schema.compiled.main.file: event.schema.compiled for event in events}.values():
+        files = [main.descriptor.pool.FindFileByName(path) for path in main.files]
+        tops = [message for file in files for message in file.message_types_by_name.values()]
+        outlines = [outline_of(file.text) for file in main.files.values()]
+        found = {one.full_name: one.fields for outline in outlines for one in outline.messages}
+        assert found == {one.full_name: [field.name for field in one.fields] for one in tops}
+        used = {field.message_type for one in tops for field in one.fields if field.message_type is not one}
+        assert {one.full_name for one in tops if one in used} <= set(uses_in(outlines).as_fields)
