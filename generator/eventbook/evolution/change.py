@@ -36,6 +36,12 @@ class Change:
     misread: bool = False
     """The reader raises no error, but gets another value than was written."""
     renamed_to: str | None = None
+    formerly: str | None = None
+    """This is the field's path in the base, where it or a parent keeps its identity under a new name."""
+    affects: tuple[str, ...] = ()
+    """It also reaches the consumers that read these fields, but a waiver cannot name them."""
+    waiver_needs: Words | None = None
+    """No waiver counts until this clause is true."""
     subject: Words | None = None
     """This names what has changed, where that is not an event or a field: a service, a topic, the catalog."""
     points: tuple[Words, ...] = ()
@@ -70,7 +76,7 @@ class Change:
     @property
     def fields(self) -> tuple[str, ...]:
         """Gives every path at which a message shows it."""
-        return (self.field, *self.also_at) if self.field else ()
+        return (self.field, *filter(None, [self.formerly]), *self.also_at) if self.field else ()
 
     @property
     def waived_at(self) -> tuple[str, ...]:

@@ -1,25 +1,23 @@
 """Finds what differs between two schemas of one message, by containment and by comparing their fields."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from eventbook.evolution import wording
 from eventbook.evolution.change import Change
+from eventbook.evolution.described import Hides, default_change, described_changes
+from eventbook.evolution.field_names import FieldNames
 from eventbook.evolution.namespaces import namespace_changes
 from eventbook.evolution.renames import likely_renames
 from eventbook.evolution.rows import Pair, Rows, pairs
-from eventbook.evolution.values import quoted, text_change
 from eventbook.model import paths
 from eventbook.model.field import Field
 from eventbook.model.finding import NOTHING, Direction
-from eventbook.model.json_values import same_json
 from eventbook.model.location import Location
 from eventbook.model.rule import Trait
-from eventbook.model.schema import Incompatibility, Schema
-from eventbook.model.secrets import REDACTED, redacted
-from eventbook.model.sensitive import is_personal, is_secret
+from eventbook.model.schema import Edit, Incompatibility, Schema
 from eventbook.model.words import Phrase, Words, series
 
 _UNPROVED: dict[Direction, str] = {
@@ -34,12 +32,17 @@ class Side(NamedTuple):
     """They are gone through once, and only if a break may need an example."""
     described: Mapping[str, Field] = MappingProxyType({})
     """These are the rows that readers are shown, whose descriptions an entry may have replaced."""
-    hides: Callable[[str, Any], bool] | None = None
-    """It tells whether a value of the field at a path must not be shown. A bare schema has only its own marks."""
+    hides: Hides | None = None
+    """A bare schema has only its own marks."""
 
 
 def schema_changes(old: Side, new: Side, *, examples: bool) -> list[Change]:
     """The two must be of one language."""
+    if old.schema.source_text is None and new.schema.source_text is not None:
+        return [_no_longer_read(new.schema)]
+    if old.schema.source_text is not None and new.schema.source_text is None:
+        cause = "the old schema could not be read"
+        return [Change("cannot-decide", None, "changes", new.schema.location, cause=cause)]
     found = _Comparison(old, new, examples=examples).changes()
     # A move can be the very cause of a break, and must not then be called safe beside it.
     return found if any(one.breaking for one in found) else [*found, *namespace_changes(old.schema, new.schema)]
@@ -52,18 +55,33 @@ def _harmless_difference(old: Side, new: Side) -> tuple[Sequence[Field], Sequenc
     return None if any(old.described[one].description != new.described[one].description for one in left_out) else rows
 
 
+def _no_longer_read(schema: Schema) -> Change:
+    words = "can no longer be read, so nothing of it can be checked"
+    return Change("schema-unreadable", None, words, schema.location, waiver_needs="it can be read again")
+
+
 class _Comparison:
     def __init__(self, old: Side, new: Side, *, examples: bool) -> None:
         self._old, self._new = old, new
         harmless = _harmless_difference(old, new)
-        self._before, self._after = map(Rows, harmless or (old.schema.flatten(), new.schema.flatten()))
-        self._pairs = {pair.path: pair for pair in pairs(self._before, self._after)}
+        before, after = harmless or (old.schema.flatten(), new.schema.flatten())
+        names, self._old_names = FieldNames(before, after), FieldNames(after, before)
+        self._before, self._after = Rows(names.rows(before)), Rows(after)
+        self._described = names.keyed(old.described)
         base = old.schema.as_base()
         backward = [] if harmless else new.schema.incompatibilities(base, list(old.samples), examples=examples)
         forward = [] if harmless else base.incompatibilities(new.schema, list(new.samples), examples=examples)
         self._lost = () if harmless else old.schema.dropped_from_variants(new.schema)
         self._breaks: dict[Direction, list[Incompatibility]] = {"backward": backward, "forward": forward}
         self._broken = {(one.field, way) for way, found in self._breaks.items() for one in found if one.decided}
+        self._edits = base.edits(new.schema)
+        self._named = [*self._edits, *(one.edit for one in (*backward, *forward) if one.edit)]
+        retyped = {one.field for one in self._named if one.rule == "type-changed"}
+        self._pairs = {
+            pair.path: pair
+            for pair in pairs(self._before, self._after)
+            if pair.parent not in retyped or (pair.old and pair.new)
+        }
 
     def changes(self) -> list[Change]:
         gained = [pair for pair in self._pairs.values() if pair.new and not pair.old and not _says_nothing(pair)]
@@ -72,6 +90,12 @@ class _Comparison:
         removals = {pair.path: self._removal(pair, renames.get(pair.path)) for pair in removed}
         removals |= {one.field or "": one for one in self._dropped() if one.field not in removals}
         found: list[Change] = []
+        for edit in self._edits:
+            if edit.rule == "field-removed" and edit.field in removals:
+                needs = edit.waiver_needs
+                removals[edit.field] = replace(removals[edit.field], location=edit.location, waiver_needs=needs)
+            else:
+                found.append(self._edited(edit))
         former_names = {new: old for old, new in renames.items()}
         for direction, breaks in self._breaks.items():
             causes = {own.field: own.wording for own in breaks}
@@ -90,14 +114,18 @@ class _Comparison:
         ]
         found += removals.values()
         unsafe = {change.field or "" for change in found if change.breaking}
+        found += self._renames()
+        named = {one.field for one in self._named}
+        new_defaults = {one.field for one in self._named if one.rule == "default-changed"}
         for pair in self._pairs.values():
             if pair.parent in unsafe:  # what lies below a break was not shown to be safe
                 unsafe.add(pair.path)
             if pair.old and pair.new:
-                shown = self._old.described.get(pair.path, pair.old), self._new.described.get(pair.path, pair.new)
-                described = described_changes(pair.path, *shown, self._hides)
-                found += [replace(one, also_at=self._aliases(pair.path)) for one in described]
-                safe = pair.path not in unsafe and pair.path not in former_names
+                old, new = self._described.get(pair.path, pair.old), self._new.described.get(pair.path, pair.new)
+                old = old._replace(default=new.default) if pair.path in new_defaults else old
+                described = described_changes(pair.path, old, new, self._hides)
+                found += [replace(one, **self._other_paths(pair.path)) for one in described]
+                safe = pair.path not in unsafe and pair.path not in former_names and pair.path not in named
                 if (
                     self._before.below(pair.path)
                     and wording.replaced(pair.old, pair.new)
@@ -114,7 +142,26 @@ class _Comparison:
         row = self._after.nearest(path)
         where = where or (row.location if row else self._new.schema.location)
         before, after = self._before.find(path), self._after.find(path)
-        return Change(rule, path or None, words, where, before=before, after=after, also_at=self._aliases(path), **rest)
+        return Change(rule, path or None, words, where, before=before, after=after, **self._other_paths(path), **rest)
+
+    def _other_paths(self, path: str) -> dict[str, Any]:
+        formerly, aliases = self._old_names.path(path), self._aliases(path)
+        earlier = (own for one in aliases if (own := self._old_names.path(one)) != one)
+        return {"formerly": formerly if formerly != path else None, "also_at": (*aliases, *earlier)}
+
+    def _renames(self) -> Iterator[Change]:
+        told = {one.field for one in self._named if one.tells_rename}
+        for path, _, step, old, new in self._pairs.values():
+            if old and new and isinstance(step, str) and old.name != new.name and path not in told:
+                yield self._change("field-renamed", path, Phrase("is renamed from `{name}`", name=old.name))
+
+    def _edited(self, edit: Edit, **rest: Any) -> Change:
+        words, old, new = edit.wording, self._before.find(edit.field), self._after.find(edit.field)
+        if edit.rule == "default-changed" and old and new:  # only the gate knows whether the values may be shown
+            words = default_change(edit.field, old, new, self._hides) or words
+        affects = (*edit.affects, *map(self._old_names.path, edit.affects))
+        rest = {"cause": edit.cause, "affects": affects, "waiver_needs": edit.waiver_needs, **rest}
+        return self._change(edit.rule, edit.field, words, edit.location, **rest)
 
     def _aliases(self, path: str) -> tuple[str, ...]:
         return self._before.aliases(path) + self._after.aliases(path)
@@ -161,6 +208,9 @@ class _Comparison:
             yield self._change("field-removed", path, Phrase(template, variant=variant))
 
     def _break(self, one: Incompatibility, direction: Direction) -> Change:
+        if one.edit:
+            shown = {"direction": direction, "example": one.example, "misread": one.misread}
+            return self._edited(one.edit, cause=Phrase("it {cause}", cause=one.wording), **shown)
         old, new = self._before.find(one.field), self._after.find(one.field)
         own_rows = old and new and one.field.endswith("[]") == old.path.endswith("[]") == new.path.endswith("[]")
         phrases = list(wording.differences(old, new)) if old and new and own_rows else []
@@ -218,31 +268,6 @@ def added_as_required(row: Field) -> Phrase:
     return Phrase("is added as a required `{type}`", type=row.label)
 
 
-def described_changes(path: str, old: Field, new: Field, hides: Callable[[str, Any], bool]) -> Iterator[Change]:
-    """Compares what a person reads of a field, and no validator does."""
-
-    def change(rule: str, words: Words) -> Change:
-        return Change(rule, path or None, words, new.location, before=old, after=new)
-
-    rule = "meaning-changed" if old.description and new.description else "docs-changed"
-    for one in text_change(rule, path or None, "description", new.location, old.description, new.description):
-        yield replace(one, before=old, after=new)
-    if new.deprecated and not old.deprecated:
-        yield change("field-deprecated", "is deprecated")
-    elif old.deprecated and not new.deprecated:
-        yield change("docs-changed", "is no longer deprecated")
-    was, now = ([] if row.default is NOTHING else [row.default] for row in (old, new))
-    # A default that goes as the field becomes required is a part of that change.
-    if not same_json(was, now) and (now or old.required or not new.required):
-        hidden = any(is_secret(row) or is_personal(row, "") for row in (old, new))
-        hidden = hidden or any(hides(path, value) for value in (*was, *now))
-        was, now = ([REDACTED] if hidden and own else redacted(own, is_message=True) for own in (was, now))
-        words = Phrase("changes its default from {was} to {now}", was=quoted(was), now=quoted(now))
-        yield change("meaning-changed" if was else "docs-changed", words)
-    for had_one, words in wording.meanings(old, new):
-        yield change("meaning-changed" if had_one else "docs-changed", words)
-
-
 def _with_both_causes(changes: list[Change]) -> list[Change]:
     """Where no row shows what differs, a field that is narrowed and widened gets one wording for the two."""
     causes = {(one.field, one.direction): one.cause for one in changes if one.vague}
@@ -267,7 +292,7 @@ def _once_for_both_directions(changes: list[Change]) -> list[Change]:
         elif first.has(Trait.UNPROVEN) and (first.rule, first.cause) == (change.rule, change.cause):
             merged[key] = replace(first, direction=None)
         else:
-            first, second = sorted((first, change), key=lambda one: one.has(Trait.UNPROVEN))
+            first, second = sorted((first, change), key=lambda one: (one.has(Trait.UNPROVEN), one.example is NOTHING))
             others = (*first.companions, replace(second, companions=()), *second.companions)
             merged[key] = replace(first, companions=others)
     return list(merged.values())

@@ -9,6 +9,7 @@ from eventbook.evolution import lifecycle
 from eventbook.evolution.change import Change
 from eventbook.evolution.entries import DIRECTIONS, detail_changes, entry_changes
 from eventbook.evolution.excuses import excuse_changes
+from eventbook.evolution.field_names import FieldNames
 from eventbook.evolution.fields import Side, schema_changes
 from eventbook.evolution.identities import under_new_names
 from eventbook.evolution.judge import Judged, Terms, judge
@@ -64,6 +65,7 @@ class _Gate:
         self._old = {(event.type, event.version): event for event in base.events}
         self._new = {(event.type, event.version): event for event in head.events}
         self._kept = [(self._old[key], new) for key, new in self._new.items() if key in self._old]
+        self._field_names: dict[Event, FieldNames] = {}
         self._waivers = {event: self._fresh_waivers(event) for event in head.events if event.waivers}
         self._subscribed: dict[str, list[Subscription]] = {}
         for service in head.services.values():
@@ -90,7 +92,7 @@ class _Gate:
 
     def _fresh_waivers(self, new: Event) -> list[Exemption]:
         if old := self._old.get((new.type, new.version)):
-            return fresh_waivers(new, [old])
+            return fresh_waivers(new, [old, FieldNames.between(old, new).event(old, new)] if old.waivers else [])
         text = self._unread.text_of(new.location.file) if self._unread else ""
         return fresh_waivers(new, self._base.find(new.type), text)
 
@@ -122,18 +124,22 @@ class _Gate:
             changes = message_changes(old, new, sensitive, examples=True)
             if changes:
                 changes = with_samples_replayed(old, new, changes, sensitive)
+            renamed = old
+            if any(one.formerly for one in changes):
+                names = self._field_names[old] = FieldNames.between(old, new)
+                renamed = names.event(old, new)
             if changes or old.values != new.values:
-                changes = with_privacy(changes, old, new, before, after)
-            for change in entry_changes(old, new):
+                changes = with_privacy(changes, renamed, new, before, after)
+            for change in entry_changes(renamed, new):
                 if change.rule == "owner-changed":
                     change = with_teams(change, self._base, self._head)
                 if change.rule != "retention-changed" or retentions.get(new.topic) != (old.retention, new.retention):
                     changes.append(change)
-            changes += [*lifecycle.deprecation_changes(old, new, self._today), *detail_changes(old, new)]
-            changes += excuse_changes(old.excuses, new.excuses, new.location)
+            changes += [*lifecycle.deprecation_changes(old, new, self._today), *detail_changes(renamed, new)]
+            changes += excuse_changes(renamed.excuses, new.excuses, new.location)
             changes += () if self._unread else subject_changes(old, new, self._base.settings, self._head.settings)
             if changes:
-                terms = self._terms(new)
+                terms = replace(self._terms(new), open_enums=renamed.open_enums)
                 yield from ((change, terms) for change in changes)
 
     def _retentions(self) -> dict[str, object]:
@@ -219,7 +225,7 @@ class _Gate:
 
     def _of_service(self, name: str, own: list[Change], *, comes_or_goes: bool) -> Iterator[_Trial]:
         """The safe changes of a service that is added or removed are listed under that one change."""
-        for change, held in subscription_changes(name, self._base, self._head, self._new_types):
+        for change, held in subscription_changes(name, self._base, self._head, self._new_types, self._field_names):
             if comes_or_goes and own and change.is_safe:
                 own[0] = replace(own[0], points=(*own[0].points, change.sentence))
             elif len(held.events) == 1:

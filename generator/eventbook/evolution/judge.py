@@ -64,7 +64,8 @@ def judge(change: Change, terms: Terms) -> Iterator[Judged]:
     for one in (change, *change.companions):
         verdict = _verdict(one, terms)
         waivable = one.breaking and verdict.severity != "info"  # nothing may take a change out of a reviewer's sight
-        waiver = waiver_for(one.rule, one.waived_at, terms.waivers, in_headers=one.in_headers) if waivable else None
+        waivers = terms.waivers if waivable and not one.waiver_needs else ()
+        waiver = waiver_for(one.rule, one.waived_at, waivers, in_headers=one.in_headers)
         by_waiver.setdefault(waiver, []).append(verdict)
     for waiver, verdicts in by_waiver.items():
         lead = min(verdicts, key=lambda one: (_GRAVEST_FIRST.index(one.severity), one.change.has(Trait.UNPROVEN)))
@@ -79,6 +80,8 @@ def _finding(
     change, severity, why, reached = verdict
     if waiver:
         severity = "warning"
+    elif change.waiver_needs and severity == "error" and terms.catalogs:
+        why = Phrase("{why} A waiver counts only once {needs}.", why=why, needs=change.waiver_needs)
     unproven, harmless = change.has(Trait.UNPROVEN), severity == "info"
     both_ways = len(by_direction) > 1
     harm = "" if harmless else _UNDECIDED if unproven else _harm(change, by_direction)
@@ -141,7 +144,8 @@ def _verdict(change: Change, terms: Terms) -> _Verdict:
     if severity == "info":
         return _Verdict(change, severity, "", Reach())
     consumers = terms.consumers if change.consumers is None else change.consumers
-    reached = reach(consumers, terms.catalogs, () if change.in_headers else change.fields)
+    fields = (*change.fields, *change.affects) if change.field and not change.in_headers else ()
+    reached = reach(consumers, terms.catalogs, fields)
     if change.breaking:
         return _Verdict(change, *_of_break(change, terms, reached.subscriptions), reached)
     unread = change.has(Trait.MATTERS_TO_READERS) and not reached.services
@@ -160,7 +164,8 @@ def _of_break(change: Change, terms: Terms, reached: Sequence[Subscription]) -> 
         return "error", ""
     if not terms.directions:
         return "warning", " The mode `none` allows that."
-    if change.direction in (None, *terms.directions) or change.has(Trait.IN_BOTH_DIRECTIONS):
+    # What a waiver could not let through, a mode that guards one direction does not either.
+    if change.direction in (None, *terms.directions) or change.has(Trait.IN_BOTH_DIRECTIONS) or change.waiver_needs:
         return "error", ""
     [mode] = terms.directions
     if reached:

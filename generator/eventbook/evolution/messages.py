@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import islice
 
 from eventbook.evolution.change import Change
-from eventbook.evolution.fields import Side, added, added_as_required, described_changes, schema_changes
+from eventbook.evolution.described import described_changes
+from eventbook.evolution.fields import Side, added, added_as_required, schema_changes
 from eventbook.evolution.stand_ins import Sensitive
 from eventbook.model import paths
 from eventbook.model.event import Event
@@ -72,7 +73,7 @@ def language_change(old: Schema, new: Schema, template: str) -> Change:
 def _side(event: Event, message: Schema, sensitive: Sensitive, examples: bool) -> Side:
     disguised = (sensitive.disguised(one.data, message) for one in event.valid_samples) if examples else ()
     usable = islice((one for one in disguised if one is not NOTHING), _SAMPLES)
-    return Side(message, usable, event.rows, sensitive.hides)
+    return Side(message.sent_as(event.content_type), usable, event.rows, sensitive.hides)
 
 
 def _discreet(change: Change, sensitive: Sensitive) -> Change:

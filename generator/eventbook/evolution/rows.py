@@ -13,23 +13,25 @@ class Rows:
     def __init__(self, rows: Sequence[Field]) -> None:
         self.by_path = {row.path: row for row in rows}
         self._reuses = [row for row in rows if row.same_as is not None]
-        self._below: dict[str, dict[Hashable, tuple[Step, str]]] = {}
+        self._below: dict[str, dict[Step, str]] = {}
         for row in rows:
             if row.parent is not None:
                 here = row.parent
                 for step in paths.parse(row.path[len(here) :].removeprefix(".")):
                     parent, here = here, paths.join(here, step)
-                    identity = self.by_path[here].identity if here in self.by_path else step
-                    self._below.setdefault(parent, {})[identity] = step, here
+                    self._below.setdefault(parent, {})[step] = here
 
     def listing(self, path: str) -> str:
         """Gives the path under which the fields of `path` are listed."""
         row = self.by_path.get(path)
         return row.same_as if row and row.same_as is not None else path
 
-    def below(self, path: str) -> dict[Hashable, tuple[Step, str]]:
-        """Gives the last step and the path of each field below `path`, by its identity."""
+    def below(self, path: str) -> dict[Step, str]:
+        """Gives the path of each field below `path`, by its last step."""
         return self._below.get(self.listing(path), {})
+
+    def identity(self, path: str) -> Hashable:
+        return self.by_path[path].identity if path in self.by_path else Each.ITEM
 
     def find(self, path: str) -> Field | None:
         return find_field(self.by_path, path)
@@ -67,10 +69,9 @@ def pairs(old: Rows, new: Rows) -> Iterator[Pair]:
     while queue:
         path, old_path, new_path = queue.popleft()
         before, after = old.below(old_path), new.below(new_path)
-        for identity in dict.fromkeys([*before, *after]):
-            step, _ = before.get(identity) or after[identity]
+        for step in dict.fromkeys([*before, *after]):
             here = paths.join(path, step)
-            was, now = (side[identity][1] if identity in side else None for side in (before, after))
+            was, now = before.get(step), after.get(step)
             if step is Each.ITEM:  # an item may lack a row on one side only because there is little to say of it
                 was, now = was or paths.join(old_path, step), now or paths.join(new_path, step)
             rows = old.by_path.get(was) if was else None, new.by_path.get(now) if now else None
@@ -78,7 +79,7 @@ def pairs(old: Rows, new: Rows) -> Iterator[Pair]:
                 rows = _with_plain_item(*rows)
             if step is not Each.ITEM or all(rows):
                 yield Pair(here, path, step, *rows)
-            if was and now and not _unrelated(*rows):
+            if was and now and not unrelated(*rows):
                 listings = old.listing(was), new.listing(now)
                 if listings not in seen or listings == (here, here):
                     seen.add(listings)
@@ -92,6 +93,6 @@ def _with_plain_item(old: Field | None, new: Field | None) -> tuple[Field | None
     return old or plain, new or plain
 
 
-def _unrelated(old: Field | None, new: Field | None) -> bool:
+def unrelated(old: Field | None, new: Field | None) -> bool:
     """Tells whether the type is another altogether, so that the fields below it are not worth a word each."""
     return bool(old and new and old.types and new.types and set(old.types) & set(new.types) <= {"null"})

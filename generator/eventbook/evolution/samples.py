@@ -22,8 +22,9 @@ def with_samples_replayed(old: Event, new: Event, changes: Sequence[Change], sen
     known |= {change.renamed_to: index for index, change in enumerate(found) if change.renamed_to and change.companions}
     refused: dict[int, dict[str, None]] = {}
     new_reader, old_reader = new.message.tolerant(), None
+    receiver = new.message.sent_as(new.content_type)
     for sample in old.valid_samples:
-        violations = new_reader.violations(old.message.unwrapped(sample.data) if old.message else sample.data)
+        violations = new_reader.violations(receiver.received(old.message, sample.data) if old.message else sample.data)
         if violations and old.message:
             old_reader = old_reader or old.message.tolerant()
             violations = [] if old_reader.violations(sample.data) else violations

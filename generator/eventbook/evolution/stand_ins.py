@@ -3,8 +3,10 @@
 import re
 from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import permutations
 from typing import Any, NamedTuple
 
+from eventbook.evolution.field_names import FieldNames
 from eventbook.model import paths
 from eventbook.model.event import Event, FieldNote
 from eventbook.model.field import Field, ValueType, find_field
@@ -64,7 +66,10 @@ class Sensitive:
     def _marks(self) -> list[_Marks]:
         if self._in_headers:
             return [_Marks({row.path: row for row in one.header_fields}, one.header_notes) for one in self._events]
-        return [_Marks(one.rows, one.notes, one.classification) for one in self._events]
+        # A field that is renamed keeps its marks under the other name.
+        both_ways = ((FieldNames.between(*two), two) for two in permutations(self._events, 2))
+        events = [*self._events, *(names.event(*two) for names, two in both_ways if names)]
+        return [_Marks(one.rows, one.notes, one.classification) for one in events]
 
     def disguised(self, sample: Any, schema: Schema) -> Any:
         """Gives the sample with stand-ins that `schema` accepts, or `NOTHING` if none are found."""

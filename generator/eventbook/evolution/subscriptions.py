@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from eventbook.evolution.change import Change
+from eventbook.evolution.field_names import FieldNames
 from eventbook.evolution.privacy import personal_fields
 from eventbook.evolution.values import differences, quoted
 from eventbook.model.catalog import Catalog
@@ -48,14 +49,15 @@ _PAIRINGS: tuple[tuple[_Key, _Key | None], ...] = (
 
 
 def subscription_changes(
-    service: str, base: Catalog, head: Catalog, new_types: Mapping[str, str]
+    service: str, base: Catalog, head: Catalog, new_types: Mapping[str, str], field_names: Mapping[Event, FieldNames]
 ) -> Iterator[tuple[Change, Held]]:
-    """Gives each change with the subscription that it is about. `new_types` holds the events that are renamed."""
+    """Gives each change with the subscription that it is about. The last two hold the renames."""
     stated = [one.values.get("consumes") for one in (base.services.get(service), head.services.get(service)) if one]
     if len(stated) == 2 and stated[0] == stated[1]:
         return
     after = _held(service, head)
     before = _following(_held(service, base), after, new_types)
+    before = [_under_new_names(one, after, field_names) for one in before]
     subject = Phrase("`{service}`", service=service)
     for old, new in _pairs(before, after):
         about = new or old
@@ -79,6 +81,18 @@ def _following(before: Sequence[Held], after: Sequence[Held], new_types: Mapping
     kept = {one.subscription.event for one in after}
     followed = {was: now for was, now in new_types.items() if now in kept and was not in kept}
     return [Held(one._replace(event=followed.get(one.event, one.event)), events) for one, events in before]
+
+
+def _under_new_names(old: Held, after: Sequence[Held], field_names: Mapping[Event, FieldNames]) -> Held:
+    """Nor has one that only follows a field's rename. While it lists the old name, it stays as it is."""
+    names = [field_names[event] for event in old.events if event in field_names]
+    if not names or not old.subscription.fields:
+        return old
+    listed = {path for one in after if one.label == old.label for path in one.subscription.fields or ()}
+    fields: list[str] = []
+    for path in old.subscription.fields:
+        fields += [own for own in (path, *(one.path(path) for one in names)) if own in listed] or [names[-1].path(path)]
+    return old._replace(subscription=old.subscription._replace(fields=tuple(dict.fromkeys(fields))))
 
 
 def _pairs(before: Sequence[Held], after: Sequence[Held]) -> Iterator[tuple[Held | None, Held | None]]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from eventbook.evolution.change import Change
 from eventbook.evolution.entries import entry_changes
+from eventbook.evolution.field_names import FieldNames
 from eventbook.evolution.messages import message_changes
 from eventbook.evolution.privacy import with_privacy
 from eventbook.evolution.stand_ins import Sensitive
@@ -20,6 +21,7 @@ def changes_between(old: Event, new: Event, levels: Classifications) -> list[Cha
     }
     found: dict[tuple[str | None, Words], Change] = {}
     changes = message_changes(old, new, Sensitive((old, new), levels.personal), examples=False)
+    old = FieldNames.between(old, new).event(old, new)
     changes = with_privacy(changes, old, new, levels, levels)
     decided = {one.field for one in changes if one.direction and not one.has(Trait.UNPROVEN)}
     for change in changes:

@@ -65,9 +65,12 @@ def unused(waiver: Exemption, changes: Sequence[Change], deleted: Sequence[str])
     """`changes` are the breaks of its event that no waiver covers, and `deleted` the versions that still need one."""
     of_its_rule = [one for one in changes if one.rule == waiver.rule]
     fields = [next(iter(one.waived_at), None) for one in of_its_rule if one.in_headers == waiver.in_headers]
+    held = (one for one in changes if waiver_for(one.rule, one.waived_at, [waiver], in_headers=one.in_headers))
     why: Words = "covers no break"
     if not is_stated(waiver.reason):
         why = "has only a placeholder as its reason, so it does not count"
+    elif needs := next((one.waiver_needs for one in held if one.waiver_needs), None):
+        why = Phrase("does not count until {needs}", needs=needs)
     elif waiver.rule not in _IDS and (near := nearest(waiver.rule, _IDS)):
         why = Phrase("covers no break; the nearest rule is `{rule}`", rule=near)
     elif waiver.rule == "version-deleted" and deleted and not waiver.field:

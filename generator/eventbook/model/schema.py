@@ -9,7 +9,7 @@ from eventbook.model import limits
 from eventbook.model.field import Field
 from eventbook.model.finding import NOTHING, Finding
 from eventbook.model.location import Location, Pointer
-from eventbook.model.words import Phrase
+from eventbook.model.words import Phrase, Words
 
 UNDECLARED = "is not declared"
 """Every language gives this cause for a field that the schema lacks."""
@@ -38,6 +38,25 @@ def bounded(violations: Iterable[Violation]) -> list[Violation]:
     return found if len(found) <= limits.MESSAGE_FAULTS else [*found[:-1], MORE]
 
 
+class Edit(NamedTuple):
+    """An edit is a difference between two revisions that their language names itself, since no row shows it."""
+
+    rule: str
+    field: str
+    wording: Words
+    """It says what has changed, and reads on from the field's name."""
+    location: Location
+    """This is the place in the newer revision."""
+    cause: Words | None = None
+    """This clause says why it matters, where no reader and writer show that."""
+    affects: tuple[str, ...] = ()
+    """It also reaches the consumers that read these fields."""
+    waiver_needs: Words | None = None
+    """This clause says what must first be true for a waiver to count."""
+    tells_rename: bool = False
+    """Its wording says that the field had another name."""
+
+
 class Incompatibility(NamedTuple):
     """This is one way in which a reader refuses, or may refuse, what a writer may send."""
 
@@ -45,6 +64,7 @@ class Incompatibility(NamedTuple):
     """`new-values` is a refusal of nothing but new members of an enum. `unproved` was neither proved nor refuted.
     With `incomparable`, the schemas could not be compared at all."""
     field: str
+    """Where a field is renamed, the path has the names of the schema that is not the base."""
     wording: Phrase
     """The cause reads on from the field's name, except that of `incomparable`, which is a clause of its own."""
     example: Any = NOTHING
@@ -54,6 +74,8 @@ class Incompatibility(NamedTuple):
     """This is the same place in the writer's files, if it has that file."""
     misread: bool = False
     """The reader raises no error, but gets another value than was written."""
+    edit: Edit | None = None
+    """This is its cause, where the language names that. Otherwise the gate tells it from the rows."""
 
     @property
     def causes(self) -> Sequence[object]:
@@ -158,6 +180,18 @@ class Schema(ABC):
     @abstractmethod
     def tolerant(self, open_enums: Collection[str] = ()) -> "Schema":
         """Gives the schema as a consumer reads with it: open to unknown fields, and to new members at `open_enums`."""
+
+    def sent_as(self, content_type: str | None) -> "Schema":
+        """Gives the schema as the gate compares it for that content type, where its language has several encodings."""
+        return self
+
+    def received(self, writer: "Schema", message: Any) -> Any:
+        """Gives a valid message of `writer`, of the same language, as it reaches a reader with this schema."""
+        return writer.unwrapped(message)
+
+    def edits(self, newer: "Schema") -> Sequence[Edit]:
+        """Gives what the gate must know of `newer` besides its rows and the incompatibilities of each direction."""
+        return ()
 
     def as_base(self) -> "Schema":
         """Gives the schema as the gate compares with it: it also stands for the revisions that passed before it."""
