@@ -7,8 +7,12 @@ import json
 from collections.abc import Callable
 from typing import NamedTuple
 
+from eventbook.files.tree import Folder
+from eventbook.loading.load import load_catalog
 from json_edits import edited, record
 from schemas.avro import histories
+from schemas.protobuf.compatibility import histories as protos
+from support import Repo
 
 
 class Editor(NamedTuple):
@@ -31,6 +35,17 @@ class Fixture(NamedTuple):
     """This replacement in `order` makes its line invalid. A language that is only shown as source has none."""
     editor: Editor | None = None
     """Every language that is read has one."""
+
+
+def read_together(root, suffix, texts):
+    """Gives the schema of each text, from one catalog that has a version of `Order` for each."""
+    repo = Repo(root)
+    for version, text in enumerate(texts, 1):
+        repo.event(f"order-v{version}", eventType="Order", eventVersion=version)
+        repo.write(f"contracts/events/order-v{version}{suffix}", text)
+    schemas = [one.schema for one in sorted(load_catalog(Folder(root)).events, key=lambda one: one.version)]
+    assert [(one.source_text, one.faults) for one in schemas if one.source_text is not None] == []
+    return schemas
 
 
 def json_schema(**properties):
@@ -58,10 +73,12 @@ FIXTURES = {
         Editor(histories.drawn, histories.revised),
     ),
     "Protobuf": Fixture(
-        'syntax = "proto3";\nimport "money.proto";\n'
-        "message Order { string id = 1; int32 count = 2; Money total = 3; }\n",
-        'syntax = "proto3";\nmessage Money { string currency = 1; }\n',
+        'syntax = "proto2";\nimport "money.proto";\nmessage Order {\n'
+        "  required string id = 1;\n  required int32 count = 2;\n  required Money total = 3;\n}\n",
+        'syntax = "proto2";\nmessage Money { required string currency = 1; }\n',
         ("string", "int32"),
+        ("int32", "itn32"),
+        Editor(protos.drawn, protos.revised, protos.text),
     ),
     "XML Schema": Fixture(
         '<schema><include schemaLocation="money.xsd"/><element name="total" type="Money"/></schema>\n',

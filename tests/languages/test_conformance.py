@@ -8,6 +8,7 @@ import pytest
 import eventbook
 from eventbook.files.tree import Folder
 from eventbook.loading.load import load_catalog
+from eventbook.model.rule_table import RULES
 from eventbook.schemas.languages import LANGUAGES, language_of, standalone_suffix
 from languages.fixtures import FIXTURES
 from support import Repo, assert_valid_asyncapi
@@ -151,11 +152,13 @@ def test_a_break_in_a_dependency_has_its_field_its_file_and_an_example(shop):
 @each(READ)
 def test_an_error_has_its_file_and_line(shop):
     shop.edit(shop.order, *shop.fixture.broken)
-    with pytest.raises(eventbook.LoadError) as raised:
-        shop.schema()
-    [finding] = [one for one in raised.value.findings if one.file == shop.order]
+    try:
+        faults = shop.schema().faults  # a language that was once only shown as source still opens
+    except eventbook.LoadError as error:
+        faults = error.findings
+    [finding] = [one for one in faults if one.file == shop.order]
     assert shop.fixture.broken[1] in shop.read(shop.order).splitlines()[finding.line - 1]
-    assert finding.arguments and finding.remedy
+    assert finding.arguments and (finding.remedy or RULES[finding.rule].remedy)
 
 
 @each(SHOWN_AS_SOURCE)

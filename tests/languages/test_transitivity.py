@@ -5,8 +5,10 @@ from random import Random
 
 import pytest
 
+from eventbook.evolution.gate import compare_schemas
+from eventbook.model.finding import has_errors
 from eventbook.schemas.languages import LANGUAGES
-from languages.fixtures import FIXTURES
+from languages.fixtures import FIXTURES, read_together
 
 HISTORIES = int(os.environ.get("EVENTBOOK_HISTORIES", "25"))
 EDITS = 16
@@ -15,31 +17,29 @@ READ = [one for one in LANGUAGES if FIXTURES[one.name].broken]
 
 @pytest.mark.parametrize("mode", ["full", "backward", "forward"])
 @pytest.mark.parametrize("language", READ, ids=lambda language: language.name)
-def test_what_passes_in_steps_passes_at_once(repo, language, mode):
+def test_what_passes_in_steps_passes_at_once(tmp_path, language, mode):
+    """The histories go on side by side, so that a language with a compiler starts it once for each round."""
     editor = FIXTURES[language.name].editor
 
-    def diff(old, new):
-        files = [f"{name}/order{language.suffixes[0]}" for name in ("old", "new")]
-        for file, schema in zip(files, (old, new), strict=True):
-            repo.write(file, editor.text(schema))
-        result = repo.run("diff", *files, "--mode", mode)
-        assert result.status in (0, 1), result.err
-        return result
+    def with_schemas(drafts, folder):
+        schemas = read_together(tmp_path / folder, language.suffixes[0], map(editor.text, drafts))
+        return list(zip(drafts, schemas, strict=True))
 
+    rngs = [Random(f"{mode} {seed}") for seed in range(HISTORIES)]
+    histories = [[first] for first in with_schemas(list(map(editor.drawn, rngs)), "first")]
     spans = refusals = 0
-    for seed in range(HISTORIES):
-        rng = Random(f"{mode} {seed}")
-        merged = [editor.drawn(rng)]
-        for _ in range(EDITS):
-            proposed = editor.revised(rng, merged[-1])
-            if proposed in merged:
+    for edit in range(EDITS):
+        drafts = [editor.revised(rng, merged[-1][0]) for rng, merged in zip(rngs, histories, strict=True)]
+        for merged, (draft, proposed) in zip(histories, with_schemas(drafts, str(edit)), strict=True):
+            if any(draft == earlier for earlier, _ in merged):
                 continue
-            if diff(merged[-1], proposed).status:
+            if has_errors(compare_schemas(merged[-1][1], proposed, mode)):
                 refusals += 1
                 continue
-            for start, earlier in enumerate(merged[:-1]):
-                result = diff(earlier, proposed)
-                assert result.status == 0, "\n".join([result.out, *map(editor.text, [*merged[start:], proposed])])
+            merged.append((draft, proposed))
+            for start, (_, earlier) in enumerate(merged[:-2]):
+                findings = compare_schemas(earlier, proposed, mode)
+                texts = (editor.text(one) for one, _ in merged[start:])
+                assert not has_errors(findings), "\n".join([*(one.message for one in findings), *texts])
                 spans += 1
-            merged.append(proposed)
     assert min(spans, refusals) > HISTORIES

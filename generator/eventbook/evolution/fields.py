@@ -116,13 +116,12 @@ class _Comparison:
         unsafe = {change.field or "" for change in found if change.breaking}
         found += self._renames()
         named = {one.field for one in self._named}
-        new_defaults = {one.field for one in self._named if one.rule == "default-changed"}
         for pair in self._pairs.values():
             if pair.parent in unsafe:  # what lies below a break was not shown to be safe
                 unsafe.add(pair.path)
             if pair.old and pair.new:
                 old, new = self._described.get(pair.path, pair.old), self._new.described.get(pair.path, pair.new)
-                old = old._replace(default=new.default) if pair.path in new_defaults else old
+                old = old._replace(default=new.default) if pair.path in named else old  # the edit says it all
                 described = described_changes(pair.path, old, new, self._hides)
                 found += [replace(one, **self._other_paths(pair.path)) for one in described]
                 safe = pair.path not in unsafe and pair.path not in former_names and pair.path not in named

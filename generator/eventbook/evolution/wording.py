@@ -76,7 +76,8 @@ def meanings(old: Field, new: Field) -> Iterator[tuple[bool, Phrase]]:
         was, now = ([value for own, value in row.meanings if own == keyword] for row in (old, new))
         if set(map(json_key, was)) != set(map(json_key, now)):
             shown = (redacted({keyword: values})[keyword] for values in (was, now))
-            yield bool(was) or keyword in _ENCODINGS, _keyword_change(keyword, *shown)
+            is_option = keyword.startswith("(")  # one of Protobuf's may be a rule that consumers enforce
+            yield bool(was) or keyword in _ENCODINGS or is_option, _keyword_change(keyword, *shown)
 
 
 def _keyword_change(keyword: str, was: Sequence[Any], now: Sequence[Any]) -> Phrase:

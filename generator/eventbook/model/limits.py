@@ -12,6 +12,8 @@ FIELDS = 100_000
 REPEATED_FIELDS = 1_000
 REFERENCE_CHAIN = 500
 DYNAMIC_DEFINITIONS = 10_000
+EXAMPLES = 50
+"""Each example of a break is a whole message, so without a cap the cost would grow with the square of the fields."""
 MESSAGE_FAULTS = 1_000
 MESSAGE_VALUES = 2_000_000
 PATTERN_BACKTRACKS = 100_000

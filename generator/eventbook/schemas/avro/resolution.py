@@ -4,15 +4,14 @@ The `avro` package's checker gives a verdict but loses the place inside a union 
 the specification are followed here. The tests hold them to that checker, and to really writing and reading.
 """
 
-from collections import deque
 from collections.abc import Callable, Iterator
 from functools import cache
 from typing import Any
 
-from eventbook.model import limits, paths
+from eventbook.model import paths
 from eventbook.schemas.avro.matching import Base, Comparison, Matcher, Mismatch, Pair, Route
 from eventbook.schemas.avro.types import RecordField, Type
-from eventbook.schemas.graph import grouped, reached
+from eventbook.schemas.uses import uses
 
 
 def mismatches(reader: Type, writer: Type, base: Base) -> Iterator[Mismatch]:
@@ -36,29 +35,10 @@ def dropped_from_variants(old: Type, new: Type) -> Iterator[tuple[str, str]]:
 
 
 def _visit(matcher: Matcher, wanted: Callable[[Comparison], Any]) -> Iterator[tuple[Comparison, str, Route]]:
-    """Gives each use of a wanted pair, as the rows have it: a recursion is not entered, and repeats have a budget."""
-    root, compare = matcher.root, cache(matcher.compare)
-    worthwhile = _leading_to(lambda pair: wanted(compare(pair)), root, compare)
-    queue: deque[tuple[Pair, str, Route, frozenset[Pair]]] = deque([(root, "", (), frozenset())])
-    seen: set[Pair] = set()
-    repeated = 0
-    while queue:
-        pair, path, route, ancestors = queue.popleft()
-        if pair in ancestors:
-            continue
-        edges = [edge for edge in compare(pair).edges if edge.pair in worthwhile]
-        if pair in seen and pair.writer.kind == "record":
-            repeated += len(edges) + len(wanted(compare(pair)))
-            if repeated > limits.REPEATED_FIELDS:
-                continue
-        seen.add(pair)
-        yield compare(pair), path, route
-        ancestors |= {pair}
-        for step, way, inner in edges:
-            queue.append((inner, path if step is None else paths.join(path, step), (*route, way), ancestors))
+    compare = cache(matcher.compare)
 
+    def edges(pair: Pair) -> list[tuple[list[paths.Step], Any, Pair]]:
+        return [([] if step is None else [step], way, inner) for step, way, inner in compare(pair).edges]
 
-def _leading_to(wanted: Callable[[Pair], Any], root: Pair, compare: Callable[[Pair], Comparison]) -> set[Pair]:
-    pairs = reached([root], lambda pair: (edge.pair for edge in compare(pair).edges), tuple)
-    users = grouped((edge.pair, pair) for pair in pairs for edge in compare(pair).edges)
-    return set(reached(filter(wanted, pairs), lambda pair: users.get(pair, ()), tuple))
+    found = uses(matcher.root, edges, lambda pair: wanted(compare(pair)), lambda pair: pair.writer.kind == "record")
+    return ((compare(pair), path, route) for pair, path, route in found)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
+from eventbook.model import limits
 from eventbook.model.field import Field
 from eventbook.model.finding import NOTHING
 from eventbook.model.location import Location
@@ -19,9 +20,6 @@ from eventbook.schemas.avro.validation import Role, Validator
 from eventbook.schemas.embedding import commented_json
 from eventbook.schemas.flatten import flatten
 from eventbook.schemas.graph import grouped
-
-_EXAMPLES = 50
-"""Each example is a whole message, so without a cap the cost would grow with the square of the fields."""
 
 
 class AvroSchema(Schema):
@@ -100,7 +98,11 @@ class AvroSchema(Schema):
         found: list[Incompatibility] = []
         for path, here in by_path.items():
             causes = grouped((one.cause, one) for one in here)
-            shown = (builder.showing(same[0]) for same in causes.values()) if builder and len(found) < _EXAMPLES else ()
+            shown = (
+                (builder.showing(same[0]) for same in causes.values())
+                if builder and len(found) < limits.EXAMPLES
+                else ()
+            )
             example = next((message for message in shown if message is not NOTHING), NOTHING)
             cause = joined(list(causes), "; ")
             effects = {one.effect for one in here}

@@ -3,15 +3,14 @@
 from collections.abc import Callable, Collection, Mapping, Sequence
 from copy import copy
 from functools import cached_property, partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from google.protobuf.descriptor import Descriptor
 
 from eventbook.model.field import Field, find_field
 from eventbook.model.finding import Finding
 from eventbook.model.location import Location
-from eventbook.model.schema import Embedded, Incompatibility, Remark, Schema, Violation
-from eventbook.model.words import Phrase
+from eventbook.model.schema import Edit, Embedded, Incompatibility, Remark, Schema, Violation
 from eventbook.schemas.flatten import flatten
 from eventbook.schemas.opaque import OpaqueSchema
 from eventbook.schemas.protobuf.asyncapi import embedded
@@ -25,9 +24,14 @@ from eventbook.schemas.protobuf.types import LANGUAGE
 from eventbook.schemas.protobuf.unwrapping import unwrapped
 from eventbook.schemas.protobuf.validation import Validator
 
+if TYPE_CHECKING:
+    from eventbook.schemas.protobuf.compatibility.compare import Comparison
+
 
 class ProtobufSchema(Schema):
     language = LANGUAGE
+    _is_base = False
+    _in_json = False
 
     def __init__(self, compiled: Compiled, descriptor: Descriptor) -> None:
         self.descriptor = descriptor
@@ -107,9 +111,38 @@ class ProtobufSchema(Schema):
     def incompatibilities(
         self, writer: Schema, samples: Sequence[Any] = (), *, examples: bool = True
     ) -> list[Incompatibility]:
-        if self.identical(writer):
-            return []
-        return [Incompatibility("incomparable", "", Phrase("eventbook does not compare {name}", name=LANGUAGE))]
+        if not isinstance(writer, ProtobufSchema):
+            return writer.incompatibilities(self)
+        if self._is_base:
+            return list(self._compared_with(writer).incompatibilities("forward", writer, samples, examples=examples))
+        return list(writer._compared_with(self).incompatibilities("backward", writer, samples, examples=examples))
+
+    def edits(self, newer: Schema) -> Sequence[Edit]:
+        return self._compared_with(newer).edits() if isinstance(newer, ProtobufSchema) else ()
+
+    def _compared_with(self, newer: "ProtobufSchema") -> "Comparison":
+        from eventbook.schemas.protobuf.compatibility.compare import Comparison
+        from eventbook.schemas.protobuf.compatibility.revision import Revision
+
+        old, new = (Revision(one.descriptor, one.declarations) for one in (self, newer))
+        return Comparison(old, new, in_json=self._in_json or newer._in_json)
+
+    def received(self, writer: Schema, message: Any) -> Any:
+        from eventbook.schemas.protobuf.compatibility.compare import received
+
+        if self._in_json or not isinstance(writer, ProtobufSchema):
+            return writer.unwrapped(message)
+        return received(message, writer.descriptor, self.descriptor)
+
+    def sent_as(self, content_type: str | None) -> Schema:
+        sent = copy(self)
+        sent._in_json = "json" in (content_type or "").partition(";")[0].lower()
+        return sent
+
+    def as_base(self) -> Schema:
+        base = copy(self)
+        base._is_base = True
+        return base
 
     def remarks(self, root: str = "") -> Sequence[Remark]:
         return [*(one for file in self.files.values() for one in unheeded_marks(file)), *endless(self.flatten(root))]
