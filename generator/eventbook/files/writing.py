@@ -56,5 +56,7 @@ def _replace(file: str | Path, content: bytes, mode: int | None) -> None:
 
 
 def _create(file: str, content: bytes) -> None:
-    with open(file, "xb", buffering=8192) as stream:  # a stated size spares the system call that asks for a terminal
-        stream.write(content)
+    with open(file, "xb", buffering=0) as stream:
+        rest = memoryview(content)
+        while rest:
+            rest = rest[stream.write(rest) :]

@@ -11,6 +11,7 @@ from itertools import groupby, islice
 from pathlib import Path
 
 from eventbook.files.writing import TEMPORARY_SUFFIX, refuse_escape, write_atomically
+from eventbook.model import progress
 from eventbook.model.errors import FindingsError
 from eventbook.model.finding import Finding
 from eventbook.model.rule_table import RULES
@@ -40,6 +41,14 @@ class Drift:
     """A run that was killed left these temporary files."""
     current: list[bytes] = field(default_factory=list)
     """Holds the digest of each file that is right already."""
+
+    def compare(self, path: str, content: bytes, wanted: SiteFiles) -> None:
+        if claim(path).encode() not in content:
+            self.foreign.append(path)
+        elif (new := _unless_same(content, wanted.parts(path))) is None:
+            self.current.append(digest(content))
+        else:
+            self.stale[path], self.wanted[path] = content, new
 
     def findings(self) -> list[Finding]:
         found = self._obstacles()
@@ -79,18 +88,12 @@ def find_drift(root: Path, wanted: SiteFiles) -> Drift:
         return drift
     folders = {path.rpartition("/")[0] for path in wanted}
     seen = set()
-    for path, entry in sorted(_walk(root, SITE), key=lambda pair: pair[0]):
+    for path, entry in progress.over(sorted(_walk(root, SITE), key=lambda pair: pair[0]), "Comparing site/"):
         name = path.lower()  # generated paths are lower case, and some disks cannot tell the difference
         is_file = entry.is_file(follow_symlinks=False)
         if name in wanted:
             seen.add(name)
-            content = _read(entry) if is_file else b""
-            if name != path or claim(path).encode() not in content:
-                drift.foreign.append(path)
-            elif (new := _unless_same(content, wanted.parts(path))) is None:
-                drift.current.append(digest(content))
-            else:
-                drift.stale[path], drift.wanted[path] = content, new
+            drift.compare(path, _read(entry) if is_file and name == path else b"", wanted)
         elif name in folders:
             if not entry.is_dir(follow_symlinks=False):
                 drift.foreign.append(path)
@@ -99,7 +102,7 @@ def find_drift(root: Path, wanted: SiteFiles) -> Drift:
         elif is_file and path.endswith(_MARKED_SUFFIXES) and os.fsencode(claim(path)) in _read(entry):
             drift.orphaned.append(path)
     drift.missing = [path for path in wanted if path not in seen]
-    drift.wanted |= {path: wanted[path] for path in drift.missing}
+    drift.wanted |= {path: wanted[path] for path in progress.over(drift.missing, "Rendering pages")}
     return drift
 
 

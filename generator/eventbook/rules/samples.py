@@ -1,6 +1,7 @@
 """Samples are the contract's tests: the valid ones pass, and the invalid ones fail for a reason."""
 
 from collections.abc import Iterator
+from copy import copy
 from typing import Any, NamedTuple
 
 from eventbook.model import paths
@@ -26,8 +27,10 @@ class _Mismatch(NamedTuple):
 def check(context: Context) -> Iterator[Hit]:
     for event in context.catalog.events:
         if event.message and (event.schema is None or is_readable(event)):
+            # A schema keeps its validator, which is larger than the event itself. A copy's goes with the copy.
+            whole, own = copy(event.message), copy(event.schema)
             for sample in event.samples:
-                yield from _check_sample(event, event.message, sample, context.catalog)
+                yield from _check_sample(event, whole, own, sample, context.catalog)
     for stray in context.catalog.strays:
         rules = {"sample": "orphan-sample", "schema": "orphan-schema", "declaration": "moved-away"}
         rule = rules.get(stray.kind, "unreadable-flow")
@@ -35,13 +38,13 @@ def check(context: Context) -> Iterator[Hit]:
         yield Hit(rule, Location(WholeFile(stray.file, line=stray.line)), message, remedy=stray.remedy, stray=stray)
 
 
-def _check_sample(event: Event, schema: Schema, sample: Sample, catalog: Catalog) -> Iterator[Hit]:
+def _check_sample(event: Event, schema: Schema, own: Schema | None, sample: Sample, catalog: Catalog) -> Iterator[Hit]:
     if sample.unreadable:
         message = "This sample never reaches the schema. {cause}"
         yield Hit("invalid-sample-unreadable", sample.location, message, event, cause=sample.unreadable)
         return
     differences = list(_mismatches(event, schema.unwrapped(sample.data), catalog))
-    accepted = schema.accepts(sample.data) if differences else _accepts_own(event, schema, sample.data)
+    accepted = schema.accepts(sample.data) if differences else _accepts_own(event, schema, own, sample.data)
     mismatches = [one for one in differences if not _on_purpose(one, event, sample)]
     for role, path, expected in mismatches:
         where = sample.location.at(*(step for step in paths.parse(path) if isinstance(step, str)))
@@ -58,12 +61,12 @@ def _check_sample(event: Event, schema: Schema, sample: Sample, catalog: Catalog
         yield Hit("invalid-sample-passes", sample.location, "`{event.label}` accepts this invalid sample.", event)
 
 
-def _accepts_own(event: Event, whole: Schema, message: Any) -> bool:
+def _accepts_own(event: Event, whole: Schema, own: Schema | None, message: Any) -> bool:
     """The message must name the right event. Asking in two parts spares compiling the envelope for each event."""
-    if event.envelope and event.schema:
+    if event.envelope and own:
         payload = paths.value_at(message, event.envelope.payload)
         if payload is not NOTHING:
-            return event.envelope.schema.accepts(message) and event.schema.accepts(payload)
+            return event.envelope.schema.accepts(message) and own.accepts(payload)
     return whole.accepts(message)
 
 

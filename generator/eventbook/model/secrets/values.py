@@ -42,7 +42,10 @@ def secrets_in(value: Any, *, is_message: bool = False, names: Collection[str] =
 
     `names` are secret besides those that look it.
     """
+    return _search(value, is_message, names) if names or _may_hold_any(value) else iter(())
 
+
+def _search(value: Any, is_message: bool, names: Collection[str]) -> Iterator[Secret]:
     def search(part: Any, pointer: Pointer, is_data: bool, name: str | None) -> Iterator[Secret]:
         if isinstance(part, dict):
             own = _own_name(part, name)
@@ -59,7 +62,7 @@ def secrets_in(value: Any, *, is_message: bool = False, names: Collection[str] =
         elif isinstance(part, str) and (clean := without_secrets(part)) != part:
             yield Secret(pointer, None, clean)
 
-    return search(value, (), is_message, None) if names or _may_hold_any(value) else iter(())
+    return search(value, (), is_message, None)
 
 
 def _may_hold_any(value: Any) -> bool:
