@@ -12,6 +12,8 @@ from eventbook.model.location import Pointer
 from eventbook.model.writers import WriterSchema
 from eventbook.runtime.check import Check
 from eventbook.runtime.errors import ContractError, InvalidMessageError, OtherEventError
+from eventbook.runtime.labels import own_headers
+from eventbook.runtime.records import headers_of
 from eventbook.schemas import framing
 from eventbook.schemas.codecs import NEW_FIELD, NEW_MEMBER, NEW_NUMBER, CodecError, Revision
 
@@ -30,6 +32,7 @@ class Made(NamedTuple):
     message: Any
     error: _Error
     raw: bytes
+    headers: dict[str, str]
     schema_id: int | None = None
     writer: WriterSchema | None = None
 
@@ -66,17 +69,16 @@ def _delivered(contract: Check, message: Any, revision: Revision | None = None) 
 
     Raises `CodecError` if the encoding cannot carry it.
     """
-    if contract.encoding != "binary":
-        is_own = contract.encoding == "own-json" and not revision
-        return Made(
-            message, None, json.dumps(contract.binary_codec.as_own_json(message) if is_own else message).encode()
-        )
-    codec = contract.binary_codec
-    body = codec.encode_as_later(message, revision) if revision else codec.encode(message)
-    if revision is None or revision not in contract.imagined:
-        return Made(message, None, body)
-    schema_id, writer = contract.imagined[revision]
-    return Made(message, None, framing.prefix(schema_id, codec.indexes) + body, schema_id, writer)
+    schema_id, writer = contract.imagined.get(revision, (None, None)) if revision else (None, None)
+    if contract.encoding == "binary":
+        codec = contract.binary_codec
+        raw = codec.encode_as_later(message, revision) if revision else codec.encode(message)
+        raw = framing.prefix(schema_id, codec.indexes) + raw if schema_id else raw
+    else:
+        is_own_json = contract.encoding == "own-json" and not revision
+        raw = json.dumps(contract.binary_codec.as_own_json(message) if is_own_json else message).encode()
+    headers = headers_of(contract.entry, message) | own_headers(contract, is_framed=bool(schema_id))
+    return Made(message, None, raw, headers, schema_id, writer)
 
 
 def _invalid(contract: Check, read: _Read, sample: Sample) -> Iterator[tuple[str, Made]]:
@@ -86,7 +88,7 @@ def _invalid(contract: Check, read: _Read, sample: Sample) -> Iterator[tuple[str
     """
     message = sample.raw if sample.unreadable else deepcopy(sample.data)
     raw = message if sample.unreadable else json.dumps(message).encode()
-    made = Made(message, _error_of(read, raw), raw)
+    made = Made(message, _error_of(read, raw), raw, {})
     if made.error is None and not sample.unreadable:
         with suppress(CodecError):
             made = _delivered(contract, message)

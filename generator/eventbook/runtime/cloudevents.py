@@ -7,7 +7,7 @@ from eventbook.model.event import Event
 from eventbook.model.finding import NOTHING
 from eventbook.runtime.deliveries import Delivery
 from eventbook.runtime.encodings import is_json
-from eventbook.runtime.messages import plain, refusal
+from eventbook.runtime.messages import parse, refusal
 
 CONTENT_TYPE = "content-type"
 TYPE_HEADER = "ce_type"
@@ -35,8 +35,10 @@ def data_of(delivery: Delivery, body: Any) -> Any:
     content_type = delivery.header(CONTENT_TYPE)
     if body is None:
         return NOTHING
-    if not isinstance(body, bytes | str) or content_type is None or is_json(content_type):
-        return body if not isinstance(body, bytes | str) else plain(body)[0]
+    if not isinstance(body, bytes | str):
+        return body
+    if content_type is None or is_json(content_type):
+        return parse(body)
     if content_type.strip().lower().startswith("text/") or content_type.partition(";")[0].endswith("xml"):
         try:
             return body if isinstance(body, str) else body.decode()
@@ -47,7 +49,9 @@ def data_of(delivery: Delivery, body: Any) -> Any:
 
 def is_whole(delivery: Delivery, data: Any) -> bool:
     """A structured event may repeat its attributes as headers, and some producers then misstate its content type."""
-    return isinstance(data, dict) and "specversion" in data and data.get("type") == delivery.header(TYPE_HEADER)
+    if not isinstance(data, dict) or "specversion" not in data:
+        return False
+    return "ce_specversion" not in delivery.headers or data.get("type") == delivery.header(TYPE_HEADER)
 
 
 def assembled(event: Event, delivery: Delivery, data: Any) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """A contract is one event version, as a producer or a consumer uses it."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -14,9 +15,10 @@ from eventbook.runtime.cases import cases_of
 from eventbook.runtime.check import IMAGINED_IDS, Check
 from eventbook.runtime.deliveries import BrokerMessage, Delivery, Headers, delivery_of, is_record
 from eventbook.runtime.errors import ContractError, Fault, InvalidMessageError, OtherEventError
-from eventbook.runtime.labels import labels_of
+from eventbook.runtime.labels import own_headers
 from eventbook.runtime.messages import Message, Problems, as_written, plain, with_record_names
 from eventbook.runtime.opener import Opened, Opener
+from eventbook.runtime.router import misfit
 from eventbook.schemas import framing
 from eventbook.schemas.codecs import BinaryCodec, CodecError
 
@@ -50,17 +52,24 @@ class Contract(Check):
         reader = self._reader
         if headers is None and self._is_bare_json(message):
             data, problems = plain(message)
-            is_json = True
         else:
-            opened = self._router.open(received(message, headers), (self,))
-            data, problems, is_json = opened.data, opened.problems, opened.is_json
+            delivery = received(message, headers)
+            try:
+                opened = self._router.open(delivery, (self,))
+                if not opened.is_json:
+                    return self.read_opened(opened)
+            except InvalidMessageError:
+                if self._is_of_another_version(delivery):
+                    raise OtherEventError.than(self.label) from None
+                raise
+            data, problems = opened.data, opened.problems
         if problems:
             raise InvalidMessageError(self._named(problems), self.label)
-        if not (is_json and self._router.names_another(data, self)):
+        if not self._router.names_another(data, self):
             faults = self.faults(data, reader)
             if not faults:
                 return reader.unwrapped(data)
-            if not (is_json and self._router.fits_another_version(data, self)):
+            if not self._router.fits_another_version(data, self):
                 raise InvalidMessageError(faults, self.label)
         raise OtherEventError.than(self.label)
 
@@ -77,7 +86,7 @@ class Contract(Check):
 
     def headers(self, message: Message) -> dict[str, str]:
         """Gives the transport headers: those that copy the envelope's fields, and those that its encoding needs."""
-        return self._unframed_headers | records.headers_of(self.entry, self._plain(message))
+        return records.headers_of(self.entry, self._plain(message)) | self._own_headers[False]
 
     def record(
         self,
@@ -94,12 +103,12 @@ class Contract(Check):
         data, problems = self._values(message)
         self.enforce(data, problems, allow_undeclared)
         value = self._encoded(data, message)
-        if schema_id is None:
-            headers = self._unframed_headers
-        else:
-            value, headers = self._prefix(schema_id) + value, self._framed_headers
-        topic, key = records.topic_of(self.entry, parameters or {}), records.key_of(self.entry, data)
-        return records.Record(topic, key, value, headers | records.headers_of(self.entry, data))
+        if schema_id is not None:
+            value = self._prefix(schema_id) + value
+        headers = records.headers_of(self.entry, data) | self._own_headers[schema_id is not None]
+        return records.Record(
+            records.topic_of(self.entry, parameters or {}), records.key_of(self.entry, data), value, headers
+        )
 
     def cases(self) -> "list[Case]":
         """Gives a consumer's contract tests, for `pytest.mark.parametrize`."""
@@ -110,17 +119,19 @@ class Contract(Check):
         return self.schema.tolerant(self.entry.open_enums)
 
     @cached_property
-    def _framed_headers(self) -> dict[str, str]:
-        return self._own_headers(None)
+    def _own_headers(self) -> Mapping[bool, dict[str, str]]:
+        return {is_framed: own_headers(self, is_framed=is_framed) for is_framed in (False, True)}
 
-    @cached_property
-    def _unframed_headers(self) -> dict[str, str]:
-        return self._own_headers(self.binary_codec.fingerprint if self.encoding == "binary" else None)
-
-    def _own_headers(self, fingerprint: str | None) -> dict[str, str]:
-        if self.encoding == "binary":
-            return labels_of(self.entry, fingerprint)
-        return {cloudevents.CONTENT_TYPE: cloudevents.STRUCTURED} if cloudevents.is_cloud_event(self.entry) else {}
+    def _is_of_another_version(self, delivery: Delivery) -> bool:
+        """Versions may share their record's name, and a later revision of one is then known only by its fit."""
+        versions = self._router.by_type[self.type]
+        if len(versions) > 1:
+            with suppress(InvalidMessageError, OtherEventError):
+                opened = self._router.open(delivery, versions)
+                return (
+                    bool(opened.writer and opened.contract is not self) and not misfit(opened.contract, opened.data)[0]
+                )
+        return False
 
     def _encoded(self, data: Any, given: Message) -> bytes:
         encoding = self.encoding or self.require_encoding()
@@ -189,6 +200,7 @@ class Case:
     """`contract.read` raises this for it."""
     raw: bytes = field(repr=False)
     """This is the message as a broker would deliver it."""
+    headers: dict[str, str] = field(repr=False)
     schema_id: int | None = None
     writer: WriterSchema | None = field(default=None, repr=False)
     """Avro from a later revision is framed with `schema_id`, and was written with this schema."""

@@ -1,32 +1,67 @@
-"""Headers that say which event a record is. Binary messages need them, since their bytes say nothing of it."""
+"""Headers say which event a record is. Binary messages need them, since their bytes say nothing of it."""
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from eventbook.model.event import Envelope, Event
 from eventbook.model.version import Version, name_and_version
 from eventbook.runtime import cloudevents
 from eventbook.runtime.check import Check
 from eventbook.runtime.deliveries import Delivery
-from eventbook.runtime.identity import own_tag, tag_among
+from eventbook.runtime.identity import tag_among, version_of
 
 EVENT_HEADER = "eventbook-event"
 FINGERPRINT_HEADER = "eventbook-fingerprint"
+_LONGEST = 500
 
 _Check = TypeVar("_Check", bound=Check)
 
 
-def labels_of(event: Event, fingerprint: str | None) -> dict[str, str]:
-    """Gives the headers of a binary message, apart from those that the entry's own schema for headers forbids."""
-    labels = {EVENT_HEADER: f"{event.type}@{event.version}"}
-    if fingerprint:
-        labels[FINGERPRINT_HEADER] = fingerprint
-    if tag := tag_among(event.header_fields, event):
-        labels[tag[0]] = tag[1]
-    refused = event.headers.violations(labels) if event.headers else ()
+def own_headers(contract: Check, *, is_framed: bool) -> dict[str, str]:
+    """Gives the headers that are the same on all of its records."""
+    event = contract.entry
+    if contract.encoding != "binary":
+        is_structured = cloudevents.is_cloud_event(event) or cloudevents.has_structured_type(event.content_type)
+        return {cloudevents.CONTENT_TYPE: cloudevents.STRUCTURED} if is_structured else {}
+    headers = {EVENT_HEADER: f"{event.type}@{event.version}"}
+    if not is_framed and (fingerprint := contract.binary_codec.fingerprint):
+        headers[FINGERPRINT_HEADER] = fingerprint
+    if tag := _header_tag(event):
+        headers[tag[0]] = tag[1]
+    refused = event.headers.violations(headers) if event.headers else ()
     forbidden = {one.pointer[0] for one in refused if one.pointer}
-    return {name: text for name, text in labels.items() if name not in forbidden}
+    return {name: text for name, text in headers.items() if name not in forbidden}
+
+
+def has_known_name(contract: Check) -> bool:
+    """Tells whether the catalog says by which name a header gives the event's type."""
+    event = contract.entry
+    return bool(event.envelope or _header_tag(event) or _cloud_event_tag(event))
+
+
+def _header_tag(event: Event) -> tuple[str, str] | None:
+    """Gives a constant of the entry's own headers that names the event: `ce_type`, or one that spells out its type."""
+    for row in event.header_fields:
+        if row.path == cloudevents.TYPE_HEADER and row.values and len(row.values) == 1:
+            return row.path, str(row.values[0])
+    return tag_among(event.header_fields, event)
+
+
+def _cloud_event_tag(event: Event) -> tuple[str, str] | None:
+    """Gives the `ce_type` of a CloudEvent whose own schema describes the whole event."""
+    values = event.rows["type"].values if cloudevents.is_cloud_event(event) and not event.envelope else None
+    return (cloudevents.TYPE_HEADER, str(values[0])) if values and len(values) == 1 else None
+
+
+class Label(NamedTuple, Generic[_Check]):
+    """This is what a record's headers say that it is."""
+
+    header: str
+    contracts: Sequence[_Check]
+    """These are the versions that it allows. There are none for an event that the catalog lacks."""
+    is_foreign: bool = False
+    """The name is not in the catalog, and comes from a header whose names need not be the catalog's."""
 
 
 class Labels(Generic[_Check]):
@@ -41,28 +76,24 @@ class Labels(Generic[_Check]):
         """Holds, by a header's name and value, the contracts that declare that constant."""
         found: dict[str, dict[str, list[_Check]]] = {}
         for contract in (one for versions in self._by_type.values() for one in versions):
-            event = contract.entry
-            if tag := tag_among(event.header_fields, event):
-                found.setdefault(tag[0].lower(), {}).setdefault(tag[1], []).append(contract)
-            if cloudevents.is_cloud_event(event) and (tag := own_tag(event)) and tag[0] == "type":
-                found.setdefault(cloudevents.TYPE_HEADER, {}).setdefault(tag[1], []).append(contract)
+            for name, text in filter(None, {_header_tag(contract.entry), _cloud_event_tag(contract.entry)}):
+                found.setdefault(name.lower(), {}).setdefault(text, []).append(contract)
         return found
 
-    def named_by(self, delivery: Delivery) -> Sequence[_Check] | None:
-        """Gives the versions that the headers allow: none for an unknown event, and `None` if they name no event."""
-        if not delivery.headers:
-            return None
-        if (label := delivery.header(EVENT_HEADER)) is not None:
-            return self._versions(*name_and_version(label[:500]))
-        stated = {name: text for name in self._by_constant if (text := delivery.header(name)) is not None}
-        for name, text in stated.items():
-            if text in self._by_constant[name]:
-                return self._by_constant[name][text]
-        for header in (self._type_header, cloudevents.TYPE_HEADER):
-            if header and (event_type := delivery.header(header)) is not None:
-                version = delivery.header(self._version_header or "")
-                return self._versions(event_type, Version.in_message(version[:200]) if version else None)
-        return () if stated else None
+    def of(self, delivery: Delivery) -> Label[_Check] | None:
+        if (own := delivery.header(EVENT_HEADER)) is not None:
+            return Label(EVENT_HEADER, self._versions(*name_and_version(own[:_LONGEST])))
+        foreign: Label[_Check] | None = None
+        for header in (*self._by_constant, self._type_header, cloudevents.TYPE_HEADER):
+            if header is None or (name := delivery.header(header)) is None:
+                continue
+            if declaring := self._by_constant.get(header, {}).get(name):
+                return Label(header, declaring)
+            if name in self._by_type:
+                version = delivery.header(self._version_header) if self._version_header else None
+                return Label(header, self._versions(name, version_of(version)))
+            foreign = foreign or Label(header, (), is_foreign=True)
+        return foreign
 
     def _versions(self, name: str, version: Version | None) -> Sequence[_Check]:
         return [one for one in self._by_type.get(name, ()) if version is None or one.entry.version == version]

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import cached_property, lru_cache
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from eventbook.model import limits
 from eventbook.model.catalog import Catalog
 from eventbook.model.event import Event
-from eventbook.model.words import Phrase, listed
 from eventbook.model.writers import SchemaId, Writers
 from eventbook.runtime import cloudevents
 from eventbook.runtime.check import Check
+from eventbook.runtime.clues import NOT_IN_THE_CATALOG, ByTopic, Clues
 from eventbook.runtime.deliveries import Delivery
 from eventbook.runtime.encodings import is_json
 from eventbook.runtime.errors import (
@@ -25,16 +24,14 @@ from eventbook.runtime.errors import (
 from eventbook.runtime.labels import EVENT_HEADER, FINGERPRINT_HEADER, Labels
 from eventbook.runtime.messages import TOO_LARGE, Problems, looks_like_json, parse, plain, refusal
 from eventbook.runtime.router import Router, misfit
-from eventbook.runtime.topics import Topics
 from eventbook.runtime.writers import Writer, WriterBook, is_imagined
 from eventbook.schemas import framing
 from eventbook.schemas.codecs import BinaryCodec, CodecError
+from eventbook.schemas.framing import Frame
 
 _Check = TypeVar("_Check", bound=Check)
 _LIKELY_IDS = range(1, 2**24)
 """Registries count their ids up from 1. Bytes that are plain Avro too count as framed only with such an id."""
-_REMEMBERED_TOPICS = 4096
-_NEEDS_WRITER = "and Avro can be read safely only with its writer's schema, from a registry or from `writers`"
 
 
 class Opened(NamedTuple, Generic[_Check]):
@@ -51,38 +48,13 @@ class Opened(NamedTuple, Generic[_Check]):
     """It is a CloudEvent whose attributes came as headers."""
 
 
-class _Possible(NamedTuple, Generic[_Check]):
-    """These are the contracts that a record may be of."""
-
-    every: Sequence[_Check]
-    binary: Sequence[_Check]
-
-    @classmethod
-    def of(cls, contracts: Sequence[_Check]) -> "_Possible[_Check]":
-        return cls(contracts, [one for one in contracts if one.encoding == "binary"])
-
-    @property
-    def may_be_json(self) -> bool:
-        return len(self.binary) < len(self.every)
-
-
-class _Clues(NamedTuple, Generic[_Check]):
-    """This is what is known of a record before its value is decoded."""
-
-    delivery: Delivery
-    expected: Sequence[_Check]
-    labelled: Sequence[_Check] | None
-    assume_own_schema: bool
-
-
 class Opener(Router[_Check]):
     """It goes by what a record says of itself, and never by which event's schema its bytes happen to fit."""
 
     def __init__(self, catalog: Catalog, contract_of: Callable[[Event, Self], _Check], writers: Writers | None) -> None:
         super().__init__(catalog, contract_of)
-        self._real_topics = Topics(catalog.topics)
+        self._by_topic = ByTopic(catalog, self.contracts)
         self._labels = Labels(self.by_type, catalog.settings.envelope)
-        self._on_topic = lru_cache(_REMEMBERED_TOPICS)(self._find_on_topic)
         self.writers = WriterBook(self.contracts, writers)
 
     def open(
@@ -94,129 +66,91 @@ class Opener(Router[_Check]):
         Raises `InvalidMessageError` or a subclass; `OtherEventError` if the headers or the id name another event
         than is expected; and `ContractError` if the catalog could not read it, whatever it held.
         """
-        value = delivery.value
-        clues = _Clues(delivery, expected, self._labels.named_by(delivery), assume_own_schema)
+        value, headers, _ = delivery
+        clues = Clues(delivery, expected, self._labels.of(delivery) if headers else None, self._by_topic)
         if not isinstance(value, bytes):
             return self._json(clues, value)
         if len(value) > limits.FILE_BYTES:
             raise refusal(TOO_LARGE)
         try:
-            if (header := delivery.headers.get(framing.VALUE_HEADER)) is not None:
-                return self._framed(clues, *framing.split_header(header), value)
-            if FINGERPRINT_HEADER not in delivery.headers and (frame := framing.split_prefix(value)):
-                return self._framed_or_plain_avro(clues, *frame)
+            if framing.VALUE_HEADER in headers:
+                return self._framed(clues, framing.in_header(headers[framing.VALUE_HEADER], value), assume_own_schema)
+            if FINGERPRINT_HEADER not in headers and (frame := framing.in_prefix(value)):
+                return self._framed_or_plain_avro(clues, frame, assume_own_schema)
             return self._unframed(clues, value)
         except CodecError as error:
             cause = error.cause
         raise refusal(cause)
 
-    def _json(self, clues: _Clues[_Check], body: Any, writer: Writer[_Check] | None = None) -> Opened[_Check]:
-        if cloudevents.in_binary_mode(clues.delivery) and (opened := self._cloud_event(clues, body)):
-            return opened
-        return self._routed(clues, *plain(body), writer)
-
-    def _routed(
-        self, clues: _Clues[_Check], data: Any, problems: Problems = (), writer: Writer[_Check] | None = None
-    ) -> Opened[_Check]:
-        """What a JSON message says of itself counts before its headers, and those before its schema id."""
-        if problems and not problems[0][0] and not clues.expected:
-            raise refusal(problems[0][1])
-        stated = writer.exact if clues.labelled is None and writer and writer.exact else clues.labelled
-        if stated is not None and not self.is_named(data):
-            versions = self._of_one_type(clues, self._narrowed(clues, stated))
-            return Opened(self._choose(versions, data), data, problems)
-        if clues.expected:
-            return Opened(self._choose(clues.expected, data), data, problems)
-        topic = clues.delivery.topic
-        known = self._real_topics.matching(topic) if topic else ()
-        return Opened(self.find(data, known[0].name if len(known) == 1 else topic), data, problems)
-
-    def _cloud_event(self, clues: _Clues[_Check], body: Any) -> Opened[_Check] | None:
-        """Puts an event in binary mode together. Gives `None` where the value is the whole message already."""
-        if not any(cloudevents.is_cloud_event(one.entry) for one in clues.labelled or clues.expected):
-            return None
-        versions = self._narrowed(clues, clues.labelled or ())
-        data = cloudevents.data_of(clues.delivery, body)
-        if cloudevents.is_whole(clues.delivery, data):
-            return None
-        message, problems = plain(cloudevents.assembled(versions[-1].entry, clues.delivery, data))
-        return Opened(self._choose(versions, message), message, problems, in_binary_mode=True)
-
-    def _choose(self, versions: Sequence[_Check], data: Any) -> _Check:
-        return versions[0] if len(versions) == 1 else self.choose(versions, data)
-
-    def _unframed(self, clues: _Clues[_Check], value: bytes) -> Opened[_Check]:
+    def _unframed(self, clues: Clues[_Check], value: bytes) -> Opened[_Check]:
         """JSON is taken for any event, since a topic may still hold the JSON that was sent before it turned binary."""
-        if not looks_like_json(value) and clues.labelled is not None:
-            self._narrowed(clues, clues.labelled)
-        possible = self._possible(clues)
+        may_be_json = looks_like_json(value) and EVENT_HEADER not in clues.delivery.headers
+        if clues.label and not may_be_json:
+            clues.labelled()  # the record of another event is skipped, whatever its encoding
+        possible = clues.possible()
         content_type = clues.delivery.header(cloudevents.CONTENT_TYPE)
         if not possible.binary or (content_type and is_json(content_type)):
-            if possible.every and not looks_like_json(value) and not any(one.encoding for one in possible.every):
+            if not may_be_json and possible.every and not any(one.encoding for one in possible.every):
                 possible.every[0].require_encoding()
             return self._json(clues, value)
-        if possible.every is self.contracts and possible.may_be_json and len(self.by_type) > 1:
-            return self._json_for_want_of_clues(clues, value)
-        if EVENT_HEADER in clues.delivery.headers or not looks_like_json(value):
-            return self._own_binary(clues, value)
-        try:
-            data = parse(value)
-        except InvalidMessageError:
-            if not (possible.may_be_json and value.startswith(b"{")):
-                with suppress(InvalidMessageError):
-                    return self._own_binary(clues, value)
-            raise
-        return self._json(clues, data) if cloudevents.in_binary_mode(clues.delivery) else self._routed(clues, data)
-
-    def _json_for_want_of_clues(self, clues: _Clues[_Check], value: bytes) -> Opened[_Check]:
+        if not may_be_json and not (possible.is_any_event and possible.may_be_json):
+            return self._unframed_binary(clues, value)
         try:
             data = parse(value)
         except InvalidMessageError as error:
-            if looks_like_json(value):
-                raise
-            cause = error.faults[0].cause
-        else:
-            return self._json(clues, value) if clues.delivery.headers else self._routed(clues, data)
-        raise refusal(f"{cause}. If it is binary, a header, a schema id or the topic must say which event it is")
+            if not may_be_json:
+                hint = "If it is binary, a header, a schema id or the topic must say which event it is"
+                raise refusal(f"{error.faults[0].cause}. {hint}") from None
+            if not (possible.may_be_json and value.startswith(b"{")):
+                with suppress(InvalidMessageError):
+                    return self._unframed_binary(clues, value)
+            raise
+        return self._json(clues, value) if cloudevents.in_binary_mode(clues.delivery) else self._routed(clues, data)
 
-    def _own_binary(self, clues: _Clues[_Check], body: bytes) -> Opened[_Check]:
-        contract = self._only(clues)
+    def _unframed_binary(self, clues: Clues[_Check], body: bytes) -> Opened[_Check]:
+        contract = clues.only_binary()
         stated = clues.delivery.header(FINGERPRINT_HEADER)
         if stated is not None and stated != contract.binary_codec.fingerprint:
             cause = "was written with another revision of the schema, and without that one Avro would be misread"
             raise UnknownSchemaError([Fault("", cause)], contract.label)
         return Opened(contract, contract.decoded(body), is_json=False)
 
-    def _framed_or_plain_avro(self, clues: _Clues[_Check], schema_id: int, rest: bytes) -> Opened[_Check]:
-        """Neither JSON nor Protobuf can begin with a zero byte, but Avro can."""
-        plain_avro = None
-        with suppress(InvalidMessageError, OtherEventError):
-            if self._only(clues).binary_codec.fingerprint:
-                plain_avro = self._own_binary(clues, clues.delivery.value)
-        if plain_avro is None:
-            return self._framed(clues, schema_id, rest, None)
-        if not self.writers.can_look_up(schema_id):
-            if schema_id in _LIKELY_IDS and _decodes(plain_avro.contract, rest):
-                return self._framed(clues, schema_id, rest, None)
-        elif schema_id in _LIKELY_IDS or is_imagined(schema_id):
-            with suppress(InvalidMessageError, OtherEventError, CodecError):
-                return self._framed(clues, schema_id, rest, None)
-        return plain_avro
+    def _framed_or_plain_avro(self, clues: Clues[_Check], frame: Frame, assume_own_schema: bool) -> Opened[_Check]:
+        """Neither JSON nor Protobuf can begin with a zero byte, but Avro can. Where both fit, the framing counts."""
+        schema_id, can_look_up = frame.schema_id, self.writers.can_look_up(frame.schema_id)
+        is_likely = is_imagined(schema_id) or (isinstance(schema_id, int) and schema_id in _LIKELY_IDS)
+        if can_look_up and is_likely:
+            try:
+                return self._framed(clues, frame, assume_own_schema)
+            except (InvalidMessageError, OtherEventError, CodecError):
+                if plain_avro := self._plain_avro(clues):
+                    return plain_avro
+                raise
+        plain_avro = self._plain_avro(clues)
+        if plain_avro and not (is_likely and _decodes(plain_avro.contract, frame.rest)):
+            return plain_avro
+        return self._framed(clues, frame, assume_own_schema)
 
-    def _framed(self, clues: _Clues[_Check], schema_id: SchemaId, rest: bytes, body: bytes | None) -> Opened[_Check]:
-        """`rest` follows the id. It holds the body too, unless the id is in a header."""
+    def _plain_avro(self, clues: Clues[_Check]) -> Opened[_Check] | None:
+        if any(one.binary_codec.fingerprint for one in clues.possible().binary):
+            with suppress(InvalidMessageError, OtherEventError):
+                return self._unframed_binary(clues, clues.delivery.value)
+        return None
+
+    def _framed(self, clues: Clues[_Check], frame: Frame, assume_own_schema: bool) -> Opened[_Check]:
+        schema_id = frame.schema_id
         if not self.writers.can_look_up(schema_id):
-            return self._framed_without_writer(clues, schema_id, rest, body)._replace(schema_id=schema_id)
-        writer, body = self.writers.writer(schema_id, rest, body)
+            return self._without_writer(clues, frame, assume_own_schema)._replace(schema_id=schema_id)
+        writer, body = self.writers.writer(frame)
         if not isinstance(writer.codec, BinaryCodec):
             try:
                 return self._json(clues, body, writer)._replace(schema_id=schema_id, writer=writer)
             except (UnknownEventError, ContractError):
                 if writer.exact:
                     raise
-            raise UnknownSchemaError.of(schema_id, "whose schema is not in the catalog")
+            raise UnknownSchemaError.of(schema_id, NOT_IN_THE_CATALOG)
+        versions = clues.readers_of(schema_id, writer)
         results: list[Opened[_Check]] = []
-        versions = self._readers_of(clues, schema_id, writer)
         for contract in reversed(versions):
             try:
                 results.append(Opened(contract, contract.decoded(body, writer.codec), (), schema_id, writer, False))
@@ -225,94 +159,71 @@ class Opener(Router[_Check]):
                     raise
         return results[0] if len(results) == 1 else min(results, key=lambda one: misfit(one.contract, one.data))
 
-    def _readers_of(self, clues: _Clues[_Check], schema_id: SchemaId, writer: Writer[_Check]) -> Sequence[_Check]:
-        if clues.labelled is not None:
-            versions = self._narrowed(clues, clues.labelled)
-            alike = [one for one in versions if type(one.codec) is type(writer.codec)]
-            if not alike:
-                raise UnknownSchemaError.of(schema_id, "whose schema is not of the event that its headers name")
-            return [one for one in alike if one in writer.related] or alike
-        if not writer.related:
-            raise UnknownSchemaError.of(schema_id, "whose schema is not in the catalog")
-        return self._of_one_type(clues, self._narrowed(clues, writer.related))
-
-    def _of_one_type(self, clues: _Clues[_Check], contracts: Sequence[_Check]) -> Sequence[_Check]:
-        """Events may share a schema, and then only the topic can tell them apart."""
-        if contracts[0].type != contracts[-1].type:
-            on_topic = self._on_topic(clues.delivery.topic)
-            contracts = [one for one in contracts if on_topic and one in on_topic.every] or contracts
-            if contracts[0].type != contracts[-1].type:
-                raise _ambiguous(contracts)
-        return contracts
-
-    def _framed_without_writer(
-        self, clues: _Clues[_Check], schema_id: SchemaId, rest: bytes, body: bytes | None
-    ) -> Opened[_Check]:
-        content = rest if body is None else body
-        possible = self._possible(clues)
+    def _without_writer(self, clues: Clues[_Check], frame: Frame, assume_own_schema: bool) -> Opened[_Check]:
+        possible, content = clues.possible(), frame.split(False)[1]
         if not possible.binary:
             return self._unframed(clues, content)
-        if possible.may_be_json and content.startswith(b'{"'):
+        if possible.may_be_json and looks_like_json(content) and _is_json_text(content):
             return self._json(clues, content)
-        contract = self._only(clues)
+        contract = clues.only_binary()
         codec = contract.binary_codec
-        if codec.fingerprint and not clues.assume_own_schema:
-            raise UnknownSchemaError.of(schema_id, _NEEDS_WRITER, contract.label)
-        if codec.has_indexes:
-            indexes, rest = framing.split_indexes(rest)
-            if indexes != codec.indexes and clues.labelled is None:
-                cause = "and indexes that lead to another message than this event's in its file"
-                raise UnknownSchemaError.of(schema_id, cause, contract.label)
-        return Opened(contract, contract.decoded(rest if body is None else body), is_json=False)
+        if codec.fingerprint and not assume_own_schema:
+            clause = "and Avro can be read safely only with its writer's schema, from a registry or from `writers`"
+            raise UnknownSchemaError.of(frame.schema_id, clause, contract.label)
+        indexes, body = frame.split(codec.has_indexes)
+        if indexes != codec.indexes and not clues.label:
+            clause = "and indexes that lead to another message than this event's in its file"
+            raise UnknownSchemaError.of(frame.schema_id, clause, contract.label)
+        return Opened(contract, contract.decoded(body), is_json=False)
 
-    def _possible(self, clues: _Clues[_Check]) -> _Possible[_Check]:
-        if stated := clues.expected or clues.labelled:
-            return _Possible.of(stated)
-        return self._on_topic(clues.delivery.topic) or self._anywhere
+    def _json(self, clues: Clues[_Check], body: Any, writer: Writer[_Check] | None = None) -> Opened[_Check]:
+        if clues.label and cloudevents.in_binary_mode(clues.delivery) and (opened := self._cloud_event(clues, body)):
+            return opened
+        return self._routed(clues, *plain(body), writer)
 
-    def _only(self, clues: _Clues[_Check]) -> _Check:
-        """Gives the one binary event that a record with no writer's schema can be of."""
-        possible = (
-            self._possible(clues) if clues.labelled is None else _Possible.of(self._narrowed(clues, clues.labelled))
-        )
-        binary = possible.binary
-        if len(binary) == 1 and (possible.every is not self.contracts or len(self.by_type) == 1):
-            return binary[0]
-        on_topic = self._on_topic(clues.delivery.topic)
-        if on_topic and len(here := [one for one in on_topic.binary if one in binary]) == 1:
-            return here[0]
-        raise _ambiguous(possible.every)
+    def _cloud_event(self, clues: Clues[_Check], body: Any) -> Opened[_Check] | None:
+        """Puts an event in binary mode together. Gives `None` where the value is the whole message already."""
+        stated = (clues.label and clues.label.contracts) or clues.expected
+        if not any(cloudevents.is_cloud_event(one.entry) for one in stated):
+            return None
+        data = cloudevents.data_of(clues.delivery, body)
+        if cloudevents.is_whole(clues.delivery, data):
+            return None
+        versions = clues.labelled()
+        message, problems = plain(cloudevents.assembled(versions[-1].entry, clues.delivery, data))
+        return Opened(self._choose(versions, message), message, problems, in_binary_mode=True)
 
-    def _narrowed(self, clues: _Clues[_Check], stated: Sequence[_Check]) -> Sequence[_Check]:
-        """Gives those of the contracts that a record states which the caller expects."""
-        if clues.expected:
-            if both := [one for one in clues.expected if one in stated]:
-                return both
-            raise OtherEventError.than(clues.expected[-1].label)
-        if not stated:
-            raise UnknownEventError([Fault("", "has headers that name no event version of the catalog")])
-        return stated
+    def _routed(
+        self, clues: Clues[_Check], data: Any, problems: Problems = (), writer: Writer[_Check] | None = None
+    ) -> Opened[_Check]:
+        """What a JSON message says of itself counts before its headers, and those before its schema id."""
+        if problems and not problems[0][0] and not clues.expected:
+            raise refusal(problems[0][1])
+        versions, label, exact = clues.expected, clues.label, writer.exact if writer else ()
+        if (label or exact) and not self.is_named(data):
+            if exact and (label is None or label.is_foreign):
+                versions = clues.among(exact)
+            elif not clues.is_label_in_doubt:
+                versions = clues.labelled()
+        if versions:
+            return Opened(self._choose(versions, data), data, problems)
+        topic = clues.delivery.topic
+        known = self._by_topic.topics.matching(topic) if topic else ()
+        return Opened(self.find(data, known[0].name if len(known) == 1 else topic), data, problems)
 
-    def _find_on_topic(self, topic: str | None) -> _Possible[_Check] | None:
-        """Gives `None` where the topic is not given, or no event of the catalog is on it."""
-        names = {known.name for known in self._real_topics.matching(topic)} if topic else set()
-        found = [one for one in self.contracts if names and not names.isdisjoint((one.topic, *one.entry.also_on))]
-        return _Possible.of(found) if found else None
-
-    @cached_property
-    def _anywhere(self) -> _Possible[_Check]:
-        return _Possible.of(self.contracts)
+    def _choose(self, versions: Sequence[_Check], data: Any) -> _Check:
+        return versions[0] if len(versions) == 1 else self.choose(versions, data)
 
 
 def _decodes(contract: Check, body: bytes) -> bool:
-    try:
+    with suppress(InvalidMessageError):
         contract.decoded(body)
-    except InvalidMessageError:
-        return False
-    return True
+        return True
+    return False
 
 
-def _ambiguous(contracts: Sequence[Check]) -> UnknownEventError:
-    wording = "does not say which event it is, and no header, schema id or topic does. It could be {events}"
-    events = listed([one.label for one in contracts], 5, each="`{}`", last="or")
-    return UnknownEventError([Fault("", str(Phrase(wording, events=events)))])
+def _is_json_text(content: bytes) -> bool:
+    with suppress(InvalidMessageError):
+        parse(content)
+        return True
+    return False

@@ -87,7 +87,7 @@ class Router(Generic[_Check]):
 
     def is_named(self, data: Any) -> bool:
         """Tells whether the message itself says which event it is."""
-        return self._in_envelope(data) or bool(self._tagged(data)) or self._by_name(self._type_in(data))
+        return self._by_name(self._type_in(data)) or bool(self._tagged(data)) or self._in_envelope(data)
 
     def _by_name(self, name: Any) -> bool:
         return type(name) is str and any(one.entry.envelope for one in self.by_type.get(name, ()))

@@ -4,13 +4,15 @@ import time
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from threading import Lock
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
+from eventbook.model.words import Phrase
 from eventbook.model.writers import SchemaId, Writers, WriterSchema
 from eventbook.runtime.check import IMAGINED_IDS, Check
-from eventbook.runtime.errors import ContractError, UnknownSchemaError
-from eventbook.schemas import framing
-from eventbook.schemas.codecs import BadWriterError, Codec
+from eventbook.runtime.errors import UnknownSchemaError
+from eventbook.runtime.messages import parse, refusal
+from eventbook.schemas.codecs import BadWriterError, BinaryCodec, Codec, CodecError, Decoder
+from eventbook.schemas.framing import Frame
 from eventbook.schemas.languages import BY_NAME
 
 _Check = TypeVar("_Check", bound=Check)
@@ -27,6 +29,11 @@ class Writer(NamedTuple, Generic[_Check]):
     """These have it, or else are revisions of it by their names."""
 
 
+class _Miss(NamedTuple):
+    until: float
+    clause: Phrase
+
+
 class WriterBook(Generic[_Check]):
     """It asks for each id once, however many threads want it. A lookup that raises is not remembered."""
 
@@ -34,77 +41,84 @@ class WriterBook(Generic[_Check]):
         self._contracts = contracts
         self._source = source
         self._lock = Lock()
-        self._schemas: dict[SchemaId, WriterSchema] = {}
-        self._missed_at: dict[SchemaId, float] = {}
-        self._codecs: dict[SchemaId, Codec | str] = {}
+        self._codecs: dict[SchemaId, Codec] = {}
+        self._misses: dict[SchemaId, _Miss] = {}
         self._writers: dict[Codec, Writer[_Check]] = {}
+        self._own_decoders: dict[Codec, Decoder] = {}
 
     def can_look_up(self, schema_id: SchemaId) -> bool:
         return self._source is not None or is_imagined(schema_id)
 
-    def schema(self, schema_id: SchemaId) -> WriterSchema | None:
-        if schema_id in self._schemas:
-            return self._schemas[schema_id]
-        with self._lock:
-            is_due = time.monotonic() >= self._missed_at.get(schema_id, -float("inf")) + _RETRY_SECONDS
-            if schema_id not in self._schemas and is_due:
-                self._look_up(schema_id)
-        return self._schemas.get(schema_id)
+    def writer(self, frame: Frame) -> tuple[Writer[_Check], bytes]:
+        """Gives a message's writer and its body. Raises `UnknownSchemaError` or `CodecError`."""
+        codec, body = self._part(frame)
+        if codec not in self._writers:
+            self._writers[codec] = self._matched(codec)
+        return self._writers[codec], body
 
-    def _look_up(self, schema_id: SchemaId) -> None:
+    def value_of(self, frame: Frame) -> Any:
+        """Decodes what has no contract, such as a key, as plain values. Raises `InvalidMessageError`."""
+        try:
+            codec, body = self._part(frame)
+            if not isinstance(codec, BinaryCodec):
+                return parse(body)
+            if codec not in self._own_decoders:
+                self._own_decoders[codec] = codec.decoder(codec)
+            return codec.schema.unwrapped(self._own_decoders[codec](body))
+        except CodecError as error:
+            cause = error.cause
+        raise refusal(cause)
+
+    def _part(self, frame: Frame) -> tuple[Codec, bytes]:
+        whole = self._codecs.get(frame.schema_id) or self._codec(frame.schema_id)
+        indexes, body = frame.split(whole.has_indexes)
+        return whole.part_for(indexes, body), body
+
+    def _codec(self, schema_id: SchemaId) -> Codec:
+        with self._lock:
+            miss = self._misses.get(schema_id)
+            if schema_id not in self._codecs and not (miss and time.monotonic() < miss.until):
+                found = self._look_up(schema_id)
+                if isinstance(found, Codec):
+                    self._codecs[schema_id] = found
+                else:
+                    if len(self._misses) >= _REMEMBERED_MISSES:
+                        self._misses.clear()
+                    miss = self._misses[schema_id] = _Miss(time.monotonic() + _RETRY_SECONDS, found)
+        if schema_id in self._codecs:
+            return self._codecs[schema_id]
+        raise UnknownSchemaError.of(schema_id, miss and miss.clause)
+
+    def _look_up(self, schema_id: SchemaId) -> Codec | Phrase:
+        """Gives the codec of the id's schema, or else why there is none."""
         source = self._imagined.get if is_imagined(schema_id) else self._source
-        if source and (found := source(schema_id)):
-            if found.language not in BY_NAME or BY_NAME[found.language].codec is None:
-                wording = "The schema with the id {id} is in `{language}`, which is not Avro, Protobuf or JSON Schema."
-                raise ContractError(wording, id=schema_id, language=found.language)
-            self._schemas[schema_id] = found
-            return
-        if len(self._missed_at) >= _REMEMBERED_MISSES:
-            self._missed_at.clear()
-        self._missed_at[schema_id] = time.monotonic()
+        schema = source(schema_id) if source else None
+        if schema is None:
+            return Phrase("which no schema has")
+        load_codec = BY_NAME[schema.language].codec if schema.language in BY_NAME else None
+        if load_codec is None:
+            return Phrase("whose schema is in `{name}`, not `Avro`, `Protobuf` or `JSON Schema`", name=schema.language)
+        kind = load_codec()
+        try:
+            return kind.of_writer(schema, [own for _, own in self._peers(kind)])
+        except BadWriterError as error:
+            return Phrase("whose schema cannot be read ({cause})", cause=str(error).rstrip("."))
 
     @cached_property
     def _imagined(self) -> Mapping[SchemaId, WriterSchema]:
         return {number: schema for one in self._contracts for number, schema in one.imagined.values()}
 
-    def writer(self, schema_id: SchemaId, rest: bytes, body: bytes | None) -> tuple[Writer[_Check], bytes]:
-        """`rest` follows the id, and holds the body too unless that is given. Gives the body as well.
-
-        Raises `UnknownSchemaError` or `CodecError`.
-        """
-        schema = self.schema(schema_id)
-        if schema is None:
-            raise UnknownSchemaError.of(schema_id, "which no schema has")
-        whole = self._codecs.get(schema_id) or self._read(schema_id, schema)
-        if isinstance(whole, str):
-            raise UnknownSchemaError.of(schema_id, f"whose schema cannot be read ({whole.rstrip('.')})")
-        indexes, rest = framing.split_indexes(rest) if whole.has_indexes else ((), rest)
-        body = rest if body is None else body
-        codec = whole.part_for(indexes, body)
-        if codec not in self._writers:
-            self._writers[codec] = self._matched(codec)
-        return self._writers[codec], body
-
-    def _read(self, schema_id: SchemaId, schema: WriterSchema) -> Codec | str:
-        """Gives the schema's codec, or else what is wrong with it."""
-        load_codec = BY_NAME[schema.language].codec
-        assert load_codec
-        with self._lock:
-            if schema_id not in self._codecs:
-                try:
-                    self._codecs[schema_id] = load_codec().of_writer(schema)
-                except BadWriterError as error:
-                    self._codecs[schema_id] = str(error)
-        return self._codecs[schema_id]
+    def _peers(self, kind: type[Codec]) -> list[tuple[_Check, Codec]]:
+        return [(one, own) for one in self._contracts if isinstance(own := one.codec, kind)]
 
     def _matched(self, codec: Codec) -> Writer[_Check]:
-        peers = [(one, own) for one in self._contracts if (own := one.codec) and type(own) is type(codec)]
+        peers = self._peers(type(codec))
+        named: list[tuple[_Check, Codec]] = []
         for rank, names in enumerate(codec.names):
-            if named := [(one, own) for one, own in peers if any(name in own.names[rank] for name in names)]:
-                exact = [one for one, own in named if own.identity == codec.identity]
-                return Writer(codec, exact, exact or [one for one, _ in named])
-        exact = [one for one, own in peers if own.identity == codec.identity]
-        return Writer(codec, exact, exact)
+            named = named or [(one, own) for one, own in peers if not names.isdisjoint(own.names[rank])]
+        compared = named if codec.names else peers
+        exact = [one for one, own in compared if not codec.identities.isdisjoint(own.identities)]
+        return Writer(codec, exact, exact or [one for one, _ in named])
 
 
 def is_imagined(schema_id: SchemaId) -> bool:

@@ -1,7 +1,7 @@
 """A codec is what a language knows of its messages on the wire. JSON text is common to all, and is not its job."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence, Set
 from typing import Any, ClassVar, Literal
 
 from eventbook.model import limits
@@ -49,8 +49,8 @@ class Codec(ABC):
 
     @classmethod
     @abstractmethod
-    def of_writer(cls, writer: WriterSchema) -> "Codec":
-        """Raises `BadWriterError`."""
+    def of_writer(cls, writer: WriterSchema, catalog: "Sequence[Codec]") -> "Codec":
+        """`catalog` holds the codecs of the catalog's events in this language. Raises `BadWriterError`."""
 
     def part_for(self, indexes: tuple[int, ...], body: bytes) -> "Codec":
         """Where a writer's schema holds several events, gives the one that a message is of. Raises `CodecError`."""
@@ -58,18 +58,19 @@ class Codec(ABC):
 
     @property
     @abstractmethod
-    def names(self) -> Sequence[Collection[str]]:
+    def names(self) -> Sequence[Set[str]]:
         """Gives the names by which revisions of one schema know each other, in groups, the surest first."""
 
     @property
     @abstractmethod
-    def identity(self) -> object:
-        """It is equal for schemas that differ in nothing that bears on a message."""
+    def identities(self) -> Set[Hashable]:
+        """Two schemas share one of these if they differ in nothing that bears on a message."""
 
 
 class BinaryCodec(Codec):
     """This is the codec of a language with a binary encoding."""
 
+    schema: Schema
     media_words: ClassVar[Collection[str]]
     """A media type that holds one of these words means the language's own encoding."""
     fingerprint: str | None = None

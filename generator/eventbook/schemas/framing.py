@@ -5,6 +5,7 @@ For Protobuf both go on with indexes, which pick one of the schema's messages.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 from uuid import UUID
 
 from eventbook.model.writers import SchemaId
@@ -12,7 +13,6 @@ from eventbook.schemas.codecs import CodecError
 
 VALUE_HEADER = "__value_schema_id"
 KEY_HEADER = "__key_schema_id"
-LARGEST_ID = 2**32 - 1
 _PREFIX_BYTES = 5
 _GUID_BYTES = 17
 _MOST_INDEXES = 100
@@ -20,24 +20,37 @@ _VARINT_BYTES = 5
 _BAD_INDEXES = "has no valid message indexes after its schema id"
 
 
-def split_prefix(value: bytes) -> tuple[int, bytes] | None:
-    """Gives the id and what follows it, or `None`. Plain Avro may begin as a prefix does."""
+class Frame(NamedTuple):
+    schema_id: SchemaId
+    rest: bytes
+    """This follows the id."""
+    body: bytes | None = None
+    """Where the id is in a header, this is the record's value. Otherwise the body is the end of `rest`."""
+
+    def split(self, has_indexes: bool) -> tuple[tuple[int, ...], bytes]:
+        """Gives the indexes, in a language that has them, and the body. Raises `CodecError`."""
+        indexes, rest = _split_indexes(self.rest) if has_indexes else ((), self.rest)
+        return indexes, rest if self.body is None else self.body
+
+
+def in_prefix(value: bytes) -> Frame | None:
+    """Plain Avro may begin as a prefix does."""
     if len(value) < _PREFIX_BYTES or value[0] != 0:
         return None
-    return int.from_bytes(value[1:_PREFIX_BYTES]), value[_PREFIX_BYTES:]
+    return Frame(int.from_bytes(value[1:_PREFIX_BYTES]), value[_PREFIX_BYTES:])
 
 
-def split_header(header: bytes) -> tuple[SchemaId, bytes]:
-    """Gives the id in `VALUE_HEADER` or `KEY_HEADER`, and what follows it. Raises `CodecError`."""
+def in_header(header: bytes, body: bytes) -> Frame:
+    """Reads `VALUE_HEADER` or `KEY_HEADER`. Raises `CodecError`."""
     if len(header) >= _GUID_BYTES and header[0] == 1:
-        return UUID(bytes=header[1:_GUID_BYTES]), header[_GUID_BYTES:]
-    if found := split_prefix(header):
-        return found
+        return Frame(UUID(bytes=header[1:_GUID_BYTES]), header[_GUID_BYTES:], body)
+    if frame := in_prefix(header):
+        return frame._replace(body=body)
     raise CodecError("has a header for its schema id that holds none")
 
 
-def split_indexes(rest: bytes) -> tuple[tuple[int, ...], bytes]:
-    """Gives the indexes that follow a Protobuf message's id, and what follows them. Raises `CodecError`."""
+def _split_indexes(rest: bytes) -> tuple[tuple[int, ...], bytes]:
+    """A count comes first. A count of zero stands for the file's first message."""
     count, at = _read_number(rest, 0)
     if count > _MOST_INDEXES:
         raise CodecError(_BAD_INDEXES)

@@ -1,7 +1,7 @@
 """Writes and reads Avro's binary encoding, with fastavro."""
 
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Hashable, Sequence, Set
 from functools import cached_property
 from io import BytesIO
 from typing import Any
@@ -27,11 +27,12 @@ class AvroCodec(BinaryCodec):
     def __init__(self, schema: Schema, whole: Type | None = None) -> None:
         """`whole` is the union that the schema is a branch of, where messages are written under that."""
         assert isinstance(schema, AvroSchema)
+        self.schema = schema
         self._root = schema.root
         self._whole = whole or schema.root
 
     @classmethod
-    def of_writer(cls, writer: WriterSchema) -> Codec:
+    def of_writer(cls, writer: WriterSchema, catalog: Sequence[Codec]) -> Codec:
         return cls(AvroSchema(read_writer(writer)))
 
     def part_for(self, indexes: tuple[int, ...], body: bytes) -> Codec:
@@ -48,26 +49,21 @@ class AvroCodec(BinaryCodec):
         return {index: AvroCodec(AvroSchema(one), self._root) for index, one in enumerate(self._root.parts) if one.name}
 
     @cached_property
-    def names(self) -> Sequence[Collection[str]]:
-        full = {name for one in self._root.branches if one.name for name in (one.name, *one.aliases)}
+    def names(self) -> Sequence[Set[str]]:
+        full = {name for one in self._root.branches if one.kind != "null" for name in (one.tag, *one.aliases)}
         return full, {name.rpartition(".")[2] for name in full}
 
     @cached_property
-    def identity(self) -> object:
-        meanings = [(one.logical, one.logical == "decimal" and one.digits) for one in reachable(self._root)]
-        return self._canonical_form, *(meaning for meaning in meanings if meaning[0])
+    def identities(self) -> Set[Hashable]:
+        return {_identity(self._root), _identity(self._whole)}
 
     @cached_property
     def fingerprint(self) -> str:  # type: ignore[override]
-        return fingerprint(self._canonical_form, "CRC-64-AVRO")
+        return fingerprint(_canonical_form(self._root), "CRC-64-AVRO")
 
     @cached_property
     def _wire_schema(self) -> Any:
         return fastavro.parse_schema(bundle(self._root, wire_only=True))
-
-    @cached_property
-    def _canonical_form(self) -> str:
-        return to_parsing_canonical_form(bundle(self._root, wire_only=True))
 
     @cached_property
     def _encoder(self) -> Encoder:
@@ -99,6 +95,16 @@ class AvroCodec(BinaryCodec):
 
     def encode_as_later(self, message: Any, revision: Revision) -> bytes:
         return AvroCodec(AvroSchema(parsed(later_revision(self._root, revision)))).encode(message)
+
+
+def _canonical_form(root: Type) -> str:
+    return to_parsing_canonical_form(bundle(root, wire_only=True))
+
+
+def _identity(root: Type) -> Hashable:
+    """The canonical form leaves out logical types, which say what a value means."""
+    meanings = [(one.logical, one.digits if one.logical == "decimal" else None) for one in reachable(root)]
+    return _canonical_form(root), *meanings
 
 
 def _default_of(field: RecordField) -> Any:

@@ -1,6 +1,6 @@
 """Writes and reads Protobuf's binary encoding, with Google's runtime."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Hashable, Sequence, Set
 from functools import cached_property
 from typing import Any
 
@@ -19,6 +19,7 @@ from eventbook.schemas.graph import reached
 from eventbook.schemas.protobuf.compiler import compile_texts
 from eventbook.schemas.protobuf.decoding import Printer, parsed
 from eventbook.schemas.protobuf.later import later_revision
+from eventbook.schemas.protobuf.registered import is_built_in
 from eventbook.schemas.protobuf.schema import ProtobufSchema
 from eventbook.schemas.protobuf.types import type_name
 
@@ -28,16 +29,20 @@ _WRITER_FILE = "the-writers-own-schema.proto"
 class ProtobufCodec(BinaryCodec):
     media_words = ("protobuf", "proto")
     has_indexes = True
+    schema: ProtobufSchema
 
     def __init__(self, schema: Schema) -> None:
         assert isinstance(schema, ProtobufSchema)
-        self._schema = schema
+        self.schema = schema
         self._type = schema.descriptor
 
     @classmethod
-    def of_writer(cls, writer: WriterSchema) -> Codec:
+    def of_writer(cls, writer: WriterSchema, catalog: Sequence[Codec]) -> Codec:
+        """A registry has some files built in and does not hand them out, so those come from the catalog."""
+        files = (file for one in catalog if isinstance(one, ProtobufCodec) for file in one.schema.files.values())
+        built_in = {name: one.text for file in files for name, one in file.imports.items() if is_built_in(name)}
         try:
-            compiled = compile_texts({_WRITER_FILE: writer.text, **writer.references})
+            compiled = compile_texts({**built_in, **writer.references, _WRITER_FILE: writer.text}, _WRITER_FILE)
         except FindingsError as error:
             raise BadWriterError(error.findings[0].message) from None
         if not (messages := compiled.main.proto.message_type):
@@ -51,26 +56,26 @@ class ProtobufCodec(BinaryCodec):
 
     @cached_property
     def _parts(self) -> dict[tuple[int, ...], Codec]:
-        compiled = self._schema.compiled
+        compiled = self.schema.compiled
         find = compiled.descriptor.pool.FindMessageTypeByName
         named = _by_indexes(compiled.main.proto)
         return {indexes: ProtobufCodec(ProtobufSchema(compiled, find(name))) for indexes, name in named.items()}
 
     @cached_property
     def indexes(self) -> tuple[int, ...]:  # type: ignore[override]
-        named = _by_indexes(self._schema.compiled.main.proto)
+        named = _by_indexes(self.schema.compiled.main.proto)
         return next(indexes for indexes, name in named.items() if name == self._type.full_name)
 
     @property
-    def names(self) -> Sequence[Collection[str]]:
+    def names(self) -> Sequence[Set[str]]:
         """Versions of an event often differ only in their package, so a short name says too little."""
         return ({self._type.full_name},)
 
     @cached_property
-    def identity(self) -> object:
-        fields_of = self._schema.declarations.fields_of
+    def identities(self) -> Set[Hashable]:
+        fields_of = self.schema.declarations.fields_of
         messages = reached([self._type], lambda one: filter(None, (field.message_type for field in fields_of(one))))
-        return self._type.full_name, frozenset(
+        fields = frozenset(
             (
                 (message.full_name, field.number, field.name, type_name(field), field.is_repeated, field.has_presence),
                 frozenset((one.number, one.name) for one in field.enum_type.values) if field.enum_type else None,
@@ -78,6 +83,7 @@ class ProtobufCodec(BinaryCodec):
             for message in messages
             for field in fields_of(message)
         )
+        return {(self._type.full_name, fields)}
 
     def encode(self, message: Any) -> bytes:
         return _encoded(self._type, message, drop_unknown=True)
@@ -91,7 +97,7 @@ class ProtobufCodec(BinaryCodec):
 
     def decoder(self, writer: Codec) -> Decoder:
         assert isinstance(writer, ProtobufCodec)
-        printer = Printer(writer._schema.declarations, self._schema.declarations)
+        printer = Printer(writer.schema.declarations, self.schema.declarations)
         return lambda body: printer.values(parsed(writer._type, body), self._type)
 
 

@@ -37,7 +37,7 @@ class ProtobufRegistrar(Registrar):
         assert isinstance(schema, ProtobufSchema)
         if not theirs.references:
             return False  # the registry's own lookup would have found it
-        built_in = {name: file.text for name, file in _closure(schema.compiled.main).items() if _is_built_in(name)}
+        built_in = {name: file.text for name, file in _closure(schema.compiled.main).items() if is_built_in(name)}
         try:
             main = compile_texts({**built_in, **theirs.references, _MAIN: theirs.text}, _MAIN).main
         except FindingsError:
@@ -45,12 +45,12 @@ class ProtobufRegistrar(Registrar):
         return _essences(main) == _essences(schema.compiled.main)
 
 
-def _is_built_in(name: str) -> bool:
+def is_built_in(name: str) -> bool:
     return name.startswith(_BUILT_IN)
 
 
 def _imports(file: ProtoFile) -> dict[str, ProtoFile]:
-    return {name: one for name, one in file.imports.items() if not _is_built_in(name)}
+    return {name: one for name, one in file.imports.items() if not is_built_in(name)}
 
 
 def _closure(main: ProtoFile) -> dict[str, ProtoFile]:
@@ -59,7 +59,7 @@ def _closure(main: ProtoFile) -> dict[str, ProtoFile]:
 
 
 def _essences(main: ProtoFile) -> dict[str, bytes]:
-    return {name: _essence(file) for name, file in (_closure(main) | {_MAIN: main}).items() if not _is_built_in(name)}
+    return {name: _essence(file) for name, file in (_closure(main) | {_MAIN: main}).items() if not is_built_in(name)}
 
 
 def _essence(file: ProtoFile) -> bytes:
