@@ -6,6 +6,7 @@ import sys
 import tempfile
 from typing import NamedTuple
 
+EVENTBOOK = [sys.executable, "-m", "eventbook"]
 # A child starts with its parent's peak memory, so each command is started from a small process of its own.
 _LAUNCHER = """
 import os, sys

@@ -1,29 +1,23 @@
 """Times every command and the Python API, and prints Markdown tables. docs/benchmarks.md gives the method."""
 
 import argparse
-import json
-import os
-import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
+import changes
 import peer_inputs
 import synthetic
-from measure import measure
+from catalogs import PROJECT, clear, made, real_catalogs
+from commands import Jobs
+from measure import EVENTBOOK, measure
 from traffic import write_traffic
 
-from eventbook.model.limits import FILE_BYTES
-
-HERE = Path(__file__).resolve().parent
-CORPUS = Path(os.environ.get("EVENTBOOK_CORPUS", HERE.parent.parent / "shared" / "corpus"))
-EVENTBOOK = [sys.executable, "-m", "eventbook"]
 MESSAGES = 200_000
 API = """
 import sys, eventbook
 catalog = eventbook.load(".")
-for line in open("traffic.jsonl", "rb") if sys.argv[1] != "load" else ():
+for line in open("traffic.jsonl", "rb"):
     if sys.argv[1] == "validate":
         catalog.validate(line)
     else:
@@ -37,80 +31,33 @@ def table(header, rows):
     print(flush=True)
 
 
-def clear(root, *names):
-    return lambda: [shutil.rmtree(root / name, ignore_errors=True) for name in names]
+def ratios(small, large):
+    return [small, large, f"{large.seconds / small.seconds:.1f}", f"{large.megabytes / small.megabytes:.1f}"]
 
 
-def made(folder, **shape):
-    root = folder / "-".join(f"{name}{value}" for name, value in shape.items())
-    if not root.exists():
-        synthetic.build(root, **shape)
-    return root
-
-
-def commit_and_change_ten(root):
-    identity = ["-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com", "-c", "gc.auto=0"]
-    for words in (["init", "-q"], ["add", "contracts"], [*identity, "commit", "-qm", "Base"]):
-        subprocess.run(["git", *words], cwd=root, check=True)
-    entries = sorted(root.glob("contracts/events/**/*.event.yaml"))
-    schemas = [entry.with_name(entry.name.replace(".event.yaml", ".schema.json")) for entry in entries]
-    for file in [file for file in schemas if file.exists()][:10]:
-        schema = json.loads(file.read_bytes())
-        schema.setdefault("properties", {})["addedNote"] = {"type": "string", "description": "Added."}
-        synthetic.write(file, schema)
-
-
-def commands(root, runs, *, html):
-    """Real catalogs have lint findings, so status 1 counts as a finished run."""
-
-    def run(*words, before=None, statuses=(0,), runs=runs):
-        return measure([*EVENTBOOK, *words], root, runs, before, statuses)
-
-    commit_and_change_ten(root)
-    scratch = root.with_name(root.name + "-scratch")
-    document = root / "site/asyncapi.yaml"
-    fresh = clear(scratch.parent, scratch.name)
-    costs = {
-        "`generate`": run("generate", before=clear(root, "site")),
-        "`generate`, nothing to do": run("generate"),
-        "`lint`": run("lint", statuses=(0, 1)),
-        "`check`": run("check", statuses=(0, 1)),
-        "`check --against`, ten changed": run("check", "--against", "HEAD", statuses=(0, 1)),
-        "`diff --against`": run("diff", "--against", "HEAD"),
-        "`asyncapi`": run("asyncapi"),
-        "`import` of that document": run("-C", scratch, "import", document, before=lambda: (fresh(), scratch.mkdir()))
-        if document.stat().st_size <= FILE_BYTES
-        else "over the size limit",
-        "`site`": run("site", before=clear(root, "site", "build"), runs=1) if html else "not run",
-        "`eventbook.load`": measure([sys.executable, "-c", API, "load"], root, runs),
-        "`new`": run("new", "ThingHappened", runs=1),
-        "`init`": run("init", scratch, before=fresh),
-        "`rules`": run("rules"),
-    }
-    clear(root, "site", "build")()
-    return costs
-
-
-def corpus_catalogs(folder):
-    if not CORPUS.is_dir():
-        return {}
-    roots = {name: folder / name for name in ("cdevents", "wikimedia", "794 schemas")}
-    for name in ("cdevents", "wikimedia"):
-        source = CORPUS / "catalogs" / name
-        for file in filter(Path.is_file, source.rglob("*")):
-            synthetic.write(roots[name] / file.relative_to(source), file.read_text(encoding="utf-8"))
-    lines = [line for file in sorted(CORPUS.glob("schemas/*.jsonl")) for line in file.read_bytes().splitlines()]
-    for number, line in enumerate(lines):
-        stem = roots["794 schemas"] / f"contracts/events/e{number}"
-        synthetic.write(stem.with_suffix(".event.yaml"), f"eventType: E{number}\neventVersion: 1\n")
-        synthetic.write(stem.with_suffix(".schema.json"), json.loads(line)["schema"])
-    return roots
+def time_jobs(roots, args):
+    columns = [dict(Jobs(root, args.runs).costs(html=not args.no_html)) for root in roots.values()]
+    table(["Job", *roots], [[job, *(column[job] for column in columns)] for job in columns[0]])
 
 
 def time_commands(folder, args):
-    roots = {f"{size:,} events": made(folder, events=size, seed=2) for size in args.sizes} | corpus_catalogs(folder)
-    columns = [commands(root, args.runs, html=not args.no_html) for root in roots.values()]
-    table(["Job", *roots], [[job, *(column[job] for column in columns)] for job in columns[0]])
+    shapes = [(10, "json-schema"), *((1000, language) for language in synthetic.LANGUAGES)]
+    time_jobs({f"{size:,}, {name}": made(folder, events=size, seed=2, language=name) for size, name in shapes}, args)
+
+
+def time_real_catalogs(folder, args):
+    if roots := real_catalogs(folder):
+        time_jobs(roots, args)
+
+
+def time_changes(folder, args):
+    rows = [[what, *ratios(*costs)[:3]] for what, *costs in changes.shared_changes(folder, args.runs)]
+    table(["One optional field, at 1,000 events", "`check`", "`check --against`", "Time, times"], rows)
+    rows = [
+        [name, *ratios(*(changes.narrowed_variant(folder, args.runs, variant, count) for count in (100, 1000)))[:3]]
+        for name, variant in changes.VARIANTS.items()
+    ]
+    table(["`diff` of one variant, among those told apart by", "100 variants", "1,000", "Time, times"], rows)
 
 
 def time_messages(folder, args):
@@ -126,8 +73,14 @@ def time_messages(folder, args):
 
 
 def time_growth(folder, args):
+    header = ["Small", "Large", "Time, times", "Memory, times"]
+    small, large = (
+        dict(Jobs(made(folder, events=size, seed=4), 1).costs(html=not args.no_html)) for size in (1000, 10_000)
+    )
+    table(["1,000 events, then 10,000", *header], [[job, *ratios(small[job], large[job])] for job in small])
     shapes = {
-        "Events: 1,000, 10,000": lambda times: {"events": 1000 * times},
+        "Avro events: 500, 5,000": lambda times: {"events": 500 * times, "language": "avro"},
+        "Protobuf events: 500, 5,000": lambda times: {"events": 500 * times, "language": "protobuf"},
         "Fields in each of 10 events: 1,000, 10,000": lambda times: {"events": 10, "fields": 1000 * times},
         "Events on one topic: 500, 5,000": lambda times: {"events": 500 * times, "per_topic": 10**6},
     }
@@ -135,16 +88,16 @@ def time_growth(folder, args):
     for name, shape in shapes.items():
         roots = [made(folder, **shape(times)) for times in (1, 10)]
         for job in ("generate", "check"):
-            small, large = (
+            costs = (
                 measure([*EVENTBOOK, job], root, args.runs, clear(root, "site") if job == "generate" else None)
                 for root in roots
             )
-            rows.append([name, f"`{job}`", small, large, f"{large[0] / small[0]:.1f}", f"{large[1] / small[1]:.1f}"])
-    table(["Ten times the", "Job", "Small", "Large", "Time, times", "Memory, times"], rows)
+            rows.append([name, f"`{job}`", *ratios(*costs)])
+    table(["Ten times the", "Job", *header], rows)
 
 
 def time_targets(folder, args):
-    rows = [["`check` on the example catalog", measure([*EVENTBOOK, "check"], HERE.parent, 5 * args.runs), "", ""]]
+    rows = [["`check` on the example catalog", measure([*EVENTBOOK, "check"], PROJECT, 5 * args.runs), "", ""]]
 
     def compare(job, ours, theirs):
         ratios = f"{theirs.seconds / ours.seconds:.1f}, {theirs.megabytes / ours.megabytes:.1f}" if theirs else ""
@@ -179,12 +132,18 @@ def eventcatalog(root, peers):
     return measure(["unshare", "-rn", "node_modules/.bin/eventcatalog", "build"], peers)
 
 
-PARTS = {"targets": time_targets, "commands": time_commands, "messages": time_messages, "growth": time_growth}
+PARTS = {
+    "targets": time_targets,
+    "commands": time_commands,
+    "real": time_real_catalogs,
+    "changes": time_changes,
+    "messages": time_messages,
+    "growth": time_growth,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=PARTS, action="append")
-    parser.add_argument("--sizes", type=int, nargs="+", default=[10, 1000, 10_000], metavar="EVENTS")
     parser.add_argument("--runs", type=int, default=3)
     parser.add_argument("--no-html", action="store_true", help="leave out the site's build, which is the slowest job")
     parser.add_argument(
