@@ -26,6 +26,7 @@ COMMANDS = {
     "site": "build the HTML site",
     "serve": "preview the site, and regenerate on change",
     "asyncapi": "print the AsyncAPI document",
+    "export": "write one service's schemas and contract tests, for any language",
     "import": "write contracts/ from AsyncAPI, EventCatalog, schemas or Python",
     "publish": "register the schemas in a schema registry",
     "sync": "copy the members' contracts into a hub, or fetch a member's hub",

@@ -8,7 +8,7 @@ import os
 import posixpath
 import re
 import stat
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
@@ -84,11 +84,19 @@ def refuse_unfinished(root: Path) -> None:
         raise UsageError(message, command=command, journal=_journal(command))
 
 
-def finish_interrupted(root: Path, command: str) -> bool:
+def is_unfinished(root: Path, command: str) -> bool:
+    return command in _unfinished(root)
+
+
+def _is_of_a_catalog(path: str) -> bool:
+    return path == SITE_SETTINGS or path.startswith(f"{CONTRACTS}/")
+
+
+def finish_interrupted(root: Path, command: str, may_write: Callable[[str], bool] = _is_of_a_catalog) -> bool:
     """Tells whether there was anything to finish. A file that has changed since the kill stays as it is."""
     journal = _journal(command)
-    is_unfinished = command in _unfinished(root)
-    steps = _read_journal(root, journal) if is_unfinished else []
+    has_journal = is_unfinished(root, command)
+    steps = [step for step in _read_journal(root, journal) if may_write(step.path)] if has_journal else []
     files = _files(root, [*(step.path for step in steps), journal])
     for folder in {os.path.dirname(file) for file in files.values()}:
         for leftover in Path(folder).glob(f".*{TEMPORARY_SUFFIX}"):
@@ -96,9 +104,9 @@ def finish_interrupted(root: Path, command: str) -> bool:
     for path, digest, content, mode in steps:
         if _digest(files[path]) == digest:
             _put(files[path], None if content is None else content.encode("latin-1"), mode)
-    if is_unfinished:
+    if has_journal:
         os.unlink(files[journal])
-    return is_unfinished
+    return has_journal
 
 
 def _journal(command: str) -> str:
@@ -125,7 +133,7 @@ def _read_journal(root: Path, journal: str) -> list[_Step]:
         message = "This journal of an interrupted run is damaged."
         remedy = "Delete it, restore contracts/ from Git, and run the command again."
         raise FindingsError.in_file(journal, 1, "unreadable-file", message, remedy) from None
-    return [step for step in steps if step.path == SITE_SETTINGS or step.path.startswith(f"{CONTRACTS}/")]
+    return steps
 
 
 def _files(root: Path, paths: list[str]) -> dict[str, str]:

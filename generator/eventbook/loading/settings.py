@@ -10,7 +10,7 @@ from eventbook.loading.forms import read_form
 from eventbook.loading.remotes import links_in
 from eventbook.loading.subjects import read_registry
 from eventbook.model import paths
-from eventbook.model.catalog import Classifications, Server, Settings
+from eventbook.model.catalog import Classifications, OtherEvents, Server, Settings
 from eventbook.model.errors import FindingsError
 from eventbook.model.event import Envelope
 from eventbook.model.field import Field
@@ -45,6 +45,7 @@ def read_settings(document: Document, schemas: SchemaLibrary) -> Settings:
         source_url=form.get("sourceUrl", "").rstrip("/") or None,
         codeowners=form.get("codeowners"),
         envelope=_envelope(envelope, where.at("envelope"), schemas, classifications) if envelope else None,
+        other_events=OtherEvents(**form["otherEvents"]) if "otherEvents" in form else None,
         servers=tuple(_server(name, own, where.at("servers", name)) for name, own in form.get("servers", {}).items()),
         classifications=classifications,
         classify_each_field=form.get("classifyEachField", False),

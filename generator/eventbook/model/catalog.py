@@ -40,6 +40,19 @@ class Server(NamedTuple):
     extensions: Mapping[str, Any]
 
 
+class OtherEvents(NamedTuple):
+    """This is how to know the events that share a catalog's topics, but are not in it."""
+
+    fields: Mapping[str, Sequence[str]] = {}
+    """These values spell out their types, by a field's path."""
+    headers: Mapping[str, Sequence[str]] = {}
+    """These do so by a header's name, in lower case."""
+    records: Mapping[str, Sequence[str]] = {}
+    """These are the full names of their binary schemas, by topic."""
+    titles: Mapping[str, Sequence[str]] = {}
+    """These are the titles of their JSON Schemas, where a message does not say its type, by topic."""
+
+
 class Settings(NamedTuple):
     """Settings are what catalog.yaml says of the whole catalog."""
 
@@ -50,6 +63,8 @@ class Settings(NamedTuple):
     codeowners: str | None
     """This path starts at the top of the git checkout."""
     envelope: Envelope | None
+    other_events: OtherEvents | None
+    """It is set where the catalog is an exported part of another."""
     servers: tuple[Server, ...]
     classifications: Classifications
     classify_each_field: bool

@@ -15,7 +15,7 @@ from eventbook.model.words import Phrase
 from eventbook.model.writers import Writers, WriterSchema
 from eventbook.runtime.contract import Case, Contract, received
 from eventbook.runtime.deliveries import BrokerMessage, Headers, delivery_of
-from eventbook.runtime.errors import ContractError
+from eventbook.runtime.errors import ContractError, OtherEventError, UnknownEventError
 from eventbook.runtime.messages import Message
 from eventbook.runtime.opener import Opener
 
@@ -107,8 +107,14 @@ class Catalog:
 
         It takes a client's own message, or a value with its `headers` and `topic`. Raises `InvalidMessageError`, or
         its subclass `UnknownEventError` if nothing names one contract, and `OtherEventError` for a tombstone.
+        An exported catalog also raises `OtherEventError` for a message that names an event which it lacks.
         """
-        opened = self.router.open(received(message, headers, topic))
+        try:
+            opened = self.router.open(received(message, headers, topic))
+        except UnknownEventError as error:
+            if error.names_another and self._loaded.settings.other_events is not None:
+                raise OtherEventError("The message is of an event that was not exported.") from None
+            raise
         return Received(opened.contract, opened.contract.read_opened(opened))
 
     def cases(self, service: str) -> list[Case]:

@@ -39,6 +39,8 @@ class Possible(NamedTuple, Generic[_Check]):
 class ByTopic(Generic[_Check]):
     def __init__(self, catalog: Catalog, contracts: Sequence[_Check]) -> None:
         self._contracts = contracts
+        self._shared = catalog.settings.other_events.records.keys() if catalog.settings.other_events else set()
+        """These topics also carry binary events that an exported catalog lacks."""
         self.topics = Topics(catalog.topics)
         self.on = lru_cache(_REMEMBERED_TOPICS)(self._on)
 
@@ -46,11 +48,11 @@ class ByTopic(Generic[_Check]):
         """Gives every contract where the topic is not given, or no event of the catalog is on it."""
         names = {known.name for known in self.topics.matching(topic)} if topic else set()
         found = [one for one in self._contracts if names and not names.isdisjoint((one.topic, *one.entry.also_on))]
-        return Possible.of(found) if found else self._anywhere
+        return Possible.of(found, not names.isdisjoint(self._shared)) if found else self._anywhere
 
     @cached_property
     def _anywhere(self) -> Possible[_Check]:
-        return Possible.of(self._contracts, len({one.type for one in self._contracts}) > 1)
+        return Possible.of(self._contracts, len({one.type for one in self._contracts}) > 1 or bool(self._shared))
 
 
 class Clues(NamedTuple, Generic[_Check]):
@@ -74,7 +76,7 @@ class Clues(NamedTuple, Generic[_Check]):
         assert self.label
         if self.is_label_in_doubt or not (self.label.contracts or self.expected):
             cause = Phrase("has a header `{name}` that names no event version of the catalog", name=self.label.header)
-            raise UnknownEventError([Fault("", str(cause))])
+            raise UnknownEventError([Fault("", str(cause))]).naming_another()
         return self.among(self.label.contracts)
 
     def among(self, stated: Sequence[_Check]) -> Sequence[_Check]:

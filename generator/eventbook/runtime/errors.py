@@ -67,6 +67,13 @@ class InvalidMessageError(EventbookError, ValueError):
 class UnknownEventError(InvalidMessageError):
     """The message does not name an event version of the catalog."""
 
+    names_another = False
+    """It does name an event or a version, which the catalog lacks."""
+
+    def naming_another(self, does: bool = True) -> Self:
+        self.names_another = does
+        return self
+
 
 class UnknownSchemaError(UnknownEventError):
     """The schema that the message was written with is not to be had, or is of no event in the catalog."""

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import Generic, NamedTuple, TypeVar
 
+from eventbook.model.catalog import OtherEvents
 from eventbook.model.event import Envelope, Event
 from eventbook.model.version import Version, name_and_version
 from eventbook.runtime import cloudevents
@@ -37,7 +38,18 @@ def own_headers(contract: Check, *, is_framed: bool) -> dict[str, str]:
 def has_known_name(contract: Check) -> bool:
     """Tells whether the catalog says by which name a header gives the event's type."""
     event = contract.entry
-    return bool(event.envelope or _header_tag(event) or _cloud_event_tag(event))
+    return bool(event.envelope or header_tags(event))
+
+
+def type_headers(envelope: Envelope | None) -> list[str]:
+    """Gives the headers that may hold any event's type, in lower case."""
+    copies = [name.lower() for name, path in envelope.headers.items() if path == envelope.type] if envelope else []
+    return [*copies, cloudevents.TYPE_HEADER]
+
+
+def header_tags(event: Event) -> set[tuple[str, str]]:
+    """Gives each header that has a constant for the event: its name in lower case, and that value."""
+    return {(tag[0].lower(), tag[1]) for tag in (_header_tag(event), _cloud_event_tag(event)) if tag}
 
 
 def _header_tag(event: Event) -> tuple[str, str] | None:
@@ -65,29 +77,31 @@ class Label(NamedTuple, Generic[_Check]):
 
 
 class Labels(Generic[_Check]):
-    def __init__(self, by_type: Mapping[str, Sequence[_Check]], envelope: Envelope | None) -> None:
-        self._by_type = by_type
+    def __init__(self, by_type: Mapping[str, Sequence[_Check]], envelope: Envelope | None, others: OtherEvents) -> None:
+        self._by_type, self._others = by_type, others
         copies = {path: name.lower() for name, path in envelope.headers.items()} if envelope else {}
-        self._type_header = copies.get(envelope.type or "") if envelope else None
+        self._type_headers = type_headers(envelope)
         self._version_header = copies.get(envelope.version or "") if envelope else None
 
     @cached_property
     def _by_constant(self) -> dict[str, dict[str, list[_Check]]]:
         """Holds, by a header's name and value, the contracts that declare that constant."""
-        found: dict[str, dict[str, list[_Check]]] = {}
+        found: dict[str, dict[str, list[_Check]]] = {
+            name: {value: [] for value in values} for name, values in self._others.headers.items()
+        }
         for contract in (one for versions in self._by_type.values() for one in versions):
-            for name, text in filter(None, {_header_tag(contract.entry), _cloud_event_tag(contract.entry)}):
-                found.setdefault(name.lower(), {}).setdefault(text, []).append(contract)
+            for name, text in header_tags(contract.entry):
+                found.setdefault(name, {}).setdefault(text, []).append(contract)
         return found
 
     def of(self, delivery: Delivery) -> Label[_Check] | None:
         if (own := delivery.header(EVENT_HEADER)) is not None:
             return Label(EVENT_HEADER, self._versions(*name_and_version(own[:_LONGEST])))
         foreign: Label[_Check] | None = None
-        for header in (*self._by_constant, self._type_header, cloudevents.TYPE_HEADER):
-            if header is None or (name := delivery.header(header)) is None:
+        for header in (*self._by_constant, *self._type_headers):
+            if (name := delivery.header(header)) is None:
                 continue
-            if declaring := self._by_constant.get(header, {}).get(name):
+            if (declaring := self._by_constant.get(header, {}).get(name)) is not None:
                 return Label(header, declaring)
             if name in self._by_type:
                 version = delivery.header(self._version_header) if self._version_header else None

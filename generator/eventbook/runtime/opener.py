@@ -54,7 +54,9 @@ class Opener(Router[_Check]):
     def __init__(self, catalog: Catalog, contract_of: Callable[[Event, Self], _Check], writers: Writers | None) -> None:
         super().__init__(catalog, contract_of)
         self._by_topic = ByTopic(catalog, self.contracts)
-        self._labels = Labels(self.by_type, catalog.settings.envelope)
+        self._labels = Labels(self.by_type, catalog.settings.envelope, self._others)
+        by_topic = *self._others.records.values(), *self._others.titles.values()
+        self._other_schemas = frozenset(name for names in by_topic for name in names)
         self.writers = WriterBook(self.contracts, writers)
 
     def open(
@@ -142,13 +144,18 @@ class Opener(Router[_Check]):
         if not self.writers.can_look_up(schema_id):
             return self._without_writer(clues, frame, assume_own_schema)._replace(schema_id=schema_id)
         writer, body = self.writers.writer(frame)
+        if not writer.exact and not self._other_schemas.isdisjoint(writer.codec.known_as):
+            if clues.expected:
+                raise OtherEventError.than(clues.expected[-1].label)
+            raise UnknownSchemaError.of(schema_id, NOT_IN_THE_CATALOG).naming_another()
         if not isinstance(writer.codec, BinaryCodec):
             try:
                 return self._json(clues, body, writer)._replace(schema_id=schema_id, writer=writer)
-            except (UnknownEventError, ContractError):
+            except (UnknownEventError, ContractError) as error:
                 if writer.exact:
                     raise
-            raise UnknownSchemaError.of(schema_id, NOT_IN_THE_CATALOG)
+                is_named = isinstance(error, UnknownEventError) and error.names_another
+            raise UnknownSchemaError.of(schema_id, NOT_IN_THE_CATALOG).naming_another(is_named)
         versions = clues.readers_of(schema_id, writer)
         results: list[Opened[_Check]] = []
         for contract in reversed(versions):

@@ -1,12 +1,12 @@
 """Finds a message's contract."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import Any, Generic, Self, TypeVar
 
 from eventbook.loading.forms import fold
 from eventbook.model import paths
-from eventbook.model.catalog import Catalog
+from eventbook.model.catalog import Catalog, OtherEvents
 from eventbook.model.event import Event
 from eventbook.model.finding import NOTHING
 from eventbook.model.schema import Schema
@@ -26,6 +26,8 @@ class Router(Generic[_Check]):
         self._version_path = envelope.version if envelope else None
         self._type_in, self._version_in = getter(self._type_path), getter(self._version_path)
         self._reference_in = getter(envelope.schema_ref if envelope else None)
+        self._others = catalog.settings.other_events or OtherEvents()
+        self._other_tags = [(getter(path), frozenset(values)) for path, values in self._others.fields.items()]
         self.contracts = tuple(contract_of(event, self) for event in catalog.events)
         self.by_type: dict[str, list[_Check]] = {}
         self._topics = catalog.topics
@@ -79,7 +81,10 @@ class Router(Generic[_Check]):
             stated = self._version_in(data)
             exact = self._by_version.get((name, stated)) if type(stated) in (int, str) else None
             return exact or self.choose(self.by_type[name], data)
-        candidates = self._tagged(data) or self._unnamed(data, topic)
+        candidates = self._tagged(data)
+        if not candidates and self._has_other_tag(data):
+            raise UnknownEventError([Fault("", "is of an event that this catalog lacks")]).naming_another()
+        candidates = candidates or self._unnamed(data, topic)
         if not candidates:
             raise self._unknown(name, data)
         only = candidates[0]
@@ -103,7 +108,7 @@ class Router(Generic[_Check]):
             if not named and not bare:
                 known = ", ".join(str(one.version) for one in versions)
                 cause = f"is not a version of `{versions[0].type}`, which has {known}"
-                raise UnknownEventError([Fault(self._version_path or "", cause)])
+                raise UnknownEventError([Fault(self._version_path or "", cause)]).naming_another(version is not None)
             versions = named or bare
         if len(versions) == 1:
             return versions[0]
@@ -124,11 +129,11 @@ class Router(Generic[_Check]):
                 stated = self._by_tag[tag[0]][0](data)
                 if stated is not NOTHING:
                     return _is_name(stated) and stated != tag[1]
-                return self._in_envelope(data) or bool(self._tagged(data))
+                return self._in_envelope(data) or bool(self._tagged(data)) or self._has_other_tag(data)
             if not self._in_envelope(data):
-                return any(other.type != contract.type for other in self._tagged(data))
+                return self._is_tagged_otherwise(data, contract)
         if name != contract.type:
-            return _is_name(name) or any(other.type != contract.type for other in self._tagged(data))
+            return _is_name(name) or self._is_tagged_otherwise(data, contract)
         stated = self._version_in(data)
         if stated is NOTHING:
             reference = self._reference_in(data)
@@ -161,10 +166,22 @@ class Router(Generic[_Check]):
                 return by_value[value]
         return ()
 
+    def _is_tagged_otherwise(self, data: Any, contract: _Check) -> bool:
+        return any(other.type != contract.type for other in self._tagged(data)) or self._has_other_tag(data)
+
+    def _has_other_tag(self, data: Any) -> bool:
+        return any(type(value := value_in(data)) is str and value in values for value_in, values in self._other_tags)
+
+    def _may_carry(self, topic: str | None, others: Collection[str]) -> bool:
+        """`others` are the topics of events that the catalog lacks. An unknown topic may be any of them."""
+        return topic in others if topic in self._topics else bool(others)
+
     def _unnamed(self, data: Any, topic: str | None) -> Sequence[_Check]:
         """Finds the only type that it could be, on its topic or in the catalog. Among several, shape could mislead."""
         possible = self._nameless.get(topic if topic in self._topics else None, ())
         if not possible or possible[0].type != possible[-1].type:
+            return ()
+        if self._may_carry(topic, self._others.records) or self._may_carry(topic, self._others.titles):
             return ()
         if any(value_in(data) is not NOTHING for value_in, _ in self._by_tag.values()):
             return ()
@@ -183,15 +200,19 @@ class Router(Generic[_Check]):
             return ContractError("The catalog has no events.")
         if self._type_path is None and not self._by_tag:
             return ContractError("No envelope says which event a message is, so the event must be named.")
+        says_its_type = _is_name(name) or any(_is_name(value_in(data)) for value_in, _ in self._by_tag.values())
         path = self._type_path or next(iter(self._by_tag))
         name = name if self._type_path else self._by_tag[path][0](data)
         if not isinstance(data, dict):
             return UnknownEventError([Fault("", "must be an object")])
         if name is NOTHING:
-            return UnknownEventError([Fault(path, "is required, to say which event this is")])
+            return UnknownEventError([Fault(path, "is required, to say which event this is")]).naming_another(
+                says_its_type
+            )
         near = self._by_folded_type.get(fold(name)) if isinstance(name, str) else None
         cause = f"is not spelt as the catalog spells `{near}`" if near else "names no event in the catalog"
-        return UnknownEventError([Fault(path, cause if isinstance(name, str) else "must be a string")])
+        fault = Fault(path, cause if isinstance(name, str) else "must be a string")
+        return UnknownEventError([fault]).naming_another(says_its_type)
 
 
 def _is_name(value: Any) -> bool:

@@ -62,6 +62,11 @@ class Codec(ABC):
         """Gives the names by which revisions of one schema know each other, in groups, the surest first."""
 
     @property
+    def known_as(self) -> Set[str]:
+        """Gives the names by which a catalog that lacks the schema can tell it from its own."""
+        return self.names[0]
+
+    @property
     @abstractmethod
     def identities(self) -> Set[Hashable]:
         """Two schemas share one of these if they differ in nothing that bears on a message."""

@@ -8,6 +8,7 @@ from eventbook.model.event import Envelope
 from eventbook.model.schema import Schema
 from eventbook.model.version import Version
 from eventbook.schemas.codecs import Codec
+from eventbook.schemas.exports import Exporter
 from eventbook.schemas.files import CatalogFiles, Reader
 from eventbook.schemas.json_schema.codec import JsonSchemaCodec
 from eventbook.schemas.json_schema.envelope import enclose
@@ -36,6 +37,8 @@ class Language(NamedTuple):
     """Imports its codec. A language that eventbook does not read has none."""
     starter: Callable[[str, Sequence[str]], Starter] | None = None
     """Writes the first schema of an event, given its type and the names on the path of its one field."""
+    exporter: Callable[[], Exporter] | None = None
+    """Gives the module that writes its schemas for `eventbook export`."""
     registry_type: str | None = None
     """A schema registry calls the language this."""
     registrar: Callable[[], Registrar] | None = None
@@ -95,6 +98,24 @@ def _protobuf_codec() -> type[Codec]:
     return ProtobufCodec
 
 
+def _json_exporter() -> Exporter:
+    from eventbook.schemas.json_schema.exported import exporter
+
+    return exporter
+
+
+def _avro_exporter() -> Exporter:
+    from eventbook.schemas.avro import exported
+
+    return exported
+
+
+def _protobuf_exporter() -> Exporter:
+    from eventbook.schemas.protobuf import exported
+
+    return exported
+
+
 def _shown_as_source(name: str, suffix: str, *media_types: str) -> Language:
     return Language(name, (suffix,), partial(OpaqueReader, name), media_types)
 
@@ -109,6 +130,7 @@ JSON_SCHEMA = Language(
     enclose=enclose,
     codec=lambda: JsonSchemaCodec,
     starter=starter,
+    exporter=_json_exporter,
     registry_type="JSON",
     registrar=_json_registrar,
 )
@@ -122,6 +144,7 @@ LANGUAGES = (
         is_data=True,
         standalone_suffix=".avsc",
         starter=_avro_starter,
+        exporter=_avro_exporter,
         registry_type="AVRO",
         registrar=_avro_registrar,
         codec=_avro_codec,
@@ -133,6 +156,7 @@ LANGUAGES = (
         ("protobuf",),
         standalone_suffix=".proto",
         starter=_protobuf_starter,
+        exporter=_protobuf_exporter,
         registry_type="PROTOBUF",
         registrar=_protobuf_registrar,
         codec=_protobuf_codec,
@@ -156,6 +180,11 @@ TEXT_SUFFIXES = tuple(suffix for suffix in BY_SUFFIX if suffix not in DATA_SUFFI
 def language_of(file: str) -> Language:
     """A file that no other language claims is JSON Schema."""
     return BY_SUFFIX.get("." + file.rpartition(".")[2].lower(), JSON_SCHEMA)
+
+
+def exporter_of(schema: Schema) -> Exporter | None:
+    exporter = BY_NAME[schema.language].exporter
+    return exporter() if exporter and schema.source_text is None else None
 
 
 def standalone_suffix(schema: Schema) -> str | None:

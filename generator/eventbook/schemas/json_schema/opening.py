@@ -55,6 +55,11 @@ class Opener:
         self._keys: dict[tuple[str, Routes, Above], str] = {}
         self._pending: list[tuple[str, Routes, Above]] = []
 
+    @property
+    def origins(self) -> dict[str, str]:
+        """Gives the key that each opened definition was made from."""
+        return {opened: key for (key, _, _), opened in self._keys.items()}
+
     def needed_by(self, node: Any) -> dict[str, Any]:
         while self._pending:
             key, routes, above = wanted = self._pending.pop()

@@ -45,22 +45,27 @@ class UndeclaredFields:
             return list(self._places.at(self._layout, schemas).undeclared(message, (), {}).values())
 
 
+def top_place(root: Any, definitions: Mapping[str, Any], layout: Layout) -> "Place":
+    """Gives the place of a whole valid message, for the use of one thread."""
+    return _Places(definitions).at(layout, [root])
+
+
 class _Places:
     """Makes each place once, so that a recursive type leads back to itself."""
 
     def __init__(self, definitions: Mapping[str, Any]) -> None:
         self.shape_of = Folding(definitions).of
         self.variants = 0
-        self._made: dict[Hashable, _Place] = {}
+        self._made: dict[Hashable, Place] = {}
 
-    def at(self, layout: Layout, nodes: Sequence[Any]) -> "_Place":
+    def at(self, layout: Layout, nodes: Sequence[Any]) -> "Place":
         key = layout, frozenset(map(id, nodes))
         if key not in self._made:
-            self._made[key] = _Place(self, layout, [self.shape_of(node) for node in nodes if layout.below], {})
+            self._made[key] = Place(self, layout, [self.shape_of(node) for node in nodes if layout.below], {})
         return self._made[key]
 
 
-class _Place:
+class Place:
     """A place in a message has the schemas that may apply there, and the known values of its tags."""
 
     def __init__(self, places: _Places, layout: Layout, shapes: Sequence[Shape], known: Mapping[str, Any]) -> None:
@@ -84,7 +89,7 @@ class _Place:
         return found
 
     @cached_property
-    def choice(self) -> "tuple[str, Mapping[Hashable, tuple[Any, _Place]]] | None":
+    def choice(self) -> "tuple[str, Mapping[Hashable, tuple[Any, Place]]] | None":
         """Gives the next tag, with each of its values and their variant. That variant may have another tag."""
         whens = [when for shape in self._shapes for when in shape.required_when.values()]
         _schemas_in([child for shape in self._shapes for child in shape.children.values()], whens.append)
@@ -95,7 +100,7 @@ class _Place:
         return None
 
     @cached_property
-    def below(self) -> "Mapping[Step, _Place | None]":
+    def below(self) -> "Mapping[Step, Place | None]":
         """Gives the place that each step leads to, or `None` for a field of another variant."""
         has_fields = any(isinstance(step, str) for shape in self._shapes for step in shape.children)
         is_record = has_fields and Each.VALUE not in self.layout.below
@@ -106,9 +111,21 @@ class _Place:
             found[step] = None if is_foreign else self._places.at(layout, nodes)
         return found
 
-    def _given(self, tag: str, value: Any) -> "_Place":
+    def closed(self, inner: "Callable[[Place | None], Any]") -> dict[str, Any]:
+        """Says in JSON Schema which fields it may have. `inner` says the same of each place in `below`."""
+        below = {step: inner(place) for step, place in self.below.items()}
+        leading = max((step + 1 for step in below if isinstance(step, int)), default=0)
+        items = below.get(Each.ITEM, True)
+        return {
+            "properties": {step: one for step, one in below.items() if isinstance(step, str)},
+            "additionalProperties": below.get(Each.VALUE, not self.layout.is_record),
+            "items": items,
+            **({"prefixItems": [below.get(index, items) for index in range(leading)]} if leading else {}),
+        }
+
+    def _given(self, tag: str, value: Any) -> "Place":
         self._places.variants += 1
-        return _Place(self._places, self.layout, self._shapes, {**self._known, tag: value})
+        return Place(self._places, self.layout, self._shapes, {**self._known, tag: value})
 
     def _declarations(self, step: Step) -> list[Any]:
         return _schemas_in([shape.children[step] for shape in self._shapes if step in shape.children], self._holds)
@@ -140,11 +157,11 @@ def _schemas_in(children: Iterable[Any], holds: Callable[[When], bool | None]) -
     return found
 
 
-def _as_schema(root: _Place) -> dict[str, Any]:
+def _as_schema(root: Place) -> dict[str, Any]:
     """Builds a JSON Schema that holds only where the walk finds nothing, and is far quicker to ask."""
     places, numbers, size = [root], {root: 0}, 0
 
-    def reference(place: _Place | None) -> Any:
+    def reference(place: Place | None) -> Any:
         if place is None or not place.layout.below:
             return place is not None
         if place not in numbers:
@@ -152,7 +169,7 @@ def _as_schema(root: _Place) -> dict[str, Any]:
             places.append(place)
         return {"$ref": f"#/$defs/{numbers[place]}"}
 
-    def spelt(place: _Place) -> Any:
+    def spelt(place: Place) -> Any:
         nonlocal size
         size += len(place.layout.below)
         if size > _QUICK_STEPS:
@@ -161,14 +178,6 @@ def _as_schema(root: _Place) -> dict[str, Any]:
             tag, variants = place.choice
             options = [{"properties": {tag: {"const": value}}, **reference(one)} for value, one in variants.values()]
             return {"required": [tag], "not": {"type": "array"}, "anyOf": options}
-        below = {step: reference(inner) for step, inner in place.below.items()}
-        leading = max((step + 1 for step in below if isinstance(step, int)), default=0)
-        items = below.get(Each.ITEM, True)
-        return {
-            "properties": {step: inner for step, inner in below.items() if isinstance(step, str)},
-            "additionalProperties": below.get(Each.VALUE, not place.layout.is_record),
-            "items": items,
-            **({"prefixItems": [below.get(index, items) for index in range(leading)]} if leading else {}),
-        }
+        return place.closed(reference)
 
     return {"$ref": "#/$defs/0", "$defs": {str(numbers[place]): spelt(place) for place in places}}

@@ -1,0 +1,84 @@
+"""Rewrites what validators disagree on, or refuse to compile, without changing what eventbook accepts."""
+
+import re
+from typing import Any
+
+from eventbook.schemas.embedding import holds_reference
+from eventbook.schemas.json_schema.exported.bundle import with_condition
+from eventbook.schemas.json_schema.keywords import HOLDS_DATA, HOLDS_SCHEMAS, Node, map_subschemas
+
+_KEPT = (HOLDS_DATA | HOLDS_SCHEMAS | {"$ref"}) - {"examples", "$comment", "contentSchema"}
+_CHECKED_FORMATS = frozenset(
+    {"date", "date-time", "time", "duration", "email", "idn-email", "hostname", "idn-hostname", "ipv4", "ipv6", "uuid"}
+    | {"uri", "uri-reference", "iri", "iri-reference", "uri-template", "json-pointer", "relative-json-pointer", "regex"}
+)
+"""eventbook ignores any other, such as `int32` or `url`, where another validator may check it or refuse it."""
+_TIME = r"[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?([Zz]|[+-][0-9]{2}:[0-9]{2})$"
+_SPELLINGS = {
+    "date-time": "^[0-9]{4}-[0-9]{2}-[0-9]{2}[Tt]" + _TIME,
+    "time": "^" + _TIME,
+    "uuid": "^[0-9A-Fa-f]{8}(-[0-9A-Fa-f]{4}){3}-[0-9A-Fa-f]{12}$",
+    "uri-reference": '^([A-Za-z][A-Za-z0-9+.-]*:[^"]*|[^:/?#"]*([/?#][^"]*)?)$',
+}
+"""Some validators also take a space for the `T`, an offset such as `+0100`, `urn:uuid:`, or a colon with no scheme."""
+_IDLE_WITHOUT = {"then": "if", "else": "if", "minContains": "contains", "maxContains": "contains"}
+_PATTERN_PART = re.compile(r"\[(?:\\.|[^\]\\])*+\]|\\.|\]", re.DOTALL)
+_MAY_BE_ESCAPED = frozenset("^$\\.*+?()[]{}|/")
+_ANCHORS = {"A": "^", "z": "$", "Z": "$"}
+
+
+def portable(node: Any) -> Any:
+    if not isinstance(node, dict):
+        return node
+    out = map_subschemas({key: value for key, value in node.items() if _has_effect(key, node)}, portable)
+    if "pattern" in out:
+        out["pattern"] = _pattern(out["pattern"])
+    if "patternProperties" in out:
+        patterns = {_pattern(key): child for key, child in out["patternProperties"].items()}
+        if len(patterns) == len(out["patternProperties"]):
+            out["patternProperties"] = patterns
+    if out.get("enum") == []:
+        del out["enum"]
+        out["not"] = {}
+    elif len(out.get("enum", ())) == 1 and "const" not in out:
+        [out["const"]] = out.pop("enum")
+    return out
+
+
+def for_generators(node: Any) -> Any:
+    """Puts in a condition what a generator would make unsound code of.
+
+    A `pattern` beside a format would constrain a date, which is no text. And in TypeScript, a type for an object's
+    further keys must fit its named fields too.
+    """
+    if not isinstance(node, dict):
+        return node
+    out = map_subschemas(node, for_generators)
+    if out.get("properties") and isinstance(out.get("additionalProperties"), dict):
+        known = {key: dict.fromkeys(out[key], True) for key in ("properties", "patternProperties") if key in out}
+        further = known | {"additionalProperties": out["additionalProperties"]}
+        out = with_condition(out | {"additionalProperties": True}, further)
+    return with_condition(out, {"pattern": _SPELLINGS[out["format"]]}) if out.get("format") in _SPELLINGS else out
+
+
+def _has_effect(keyword: str, node: Node) -> bool:
+    if keyword == "format":
+        return node[keyword] in _CHECKED_FORMATS
+    if keyword == "default":
+        return not holds_reference(node[keyword])
+    return keyword in _KEPT and _IDLE_WITHOUT.get(keyword, keyword) in node
+
+
+def _pattern(written: str) -> str:
+    """JavaScript's Unicode mode, which Ajv uses, refuses a backslash before a character that needs none."""
+
+    def unescaped(escape: str, needed: frozenset[str]) -> str:
+        return escape if escape[1].isalnum() or escape[1] in needed else escape[1]
+
+    def rewritten(match: re.Match[str]) -> str:
+        part = match[0]
+        if part.startswith("["):
+            return re.sub(r"\\.", lambda inner: unescaped(inner[0], _MAY_BE_ESCAPED | {"-"}), part, flags=re.DOTALL)
+        return r"\]" if part == "]" else _ANCHORS.get(part[1]) or unescaped(part, _MAY_BE_ESCAPED)
+
+    return _PATTERN_PART.sub(rewritten, written)
