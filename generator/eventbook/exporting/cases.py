@@ -45,11 +45,9 @@ def _exported(case: Case, name: str, stem: str, content_type: str | None) -> Exp
     if case.writer:
         writer = f"{stem}{BY_NAME[case.writer.language].standalone_suffix}"
         files[writer] = case.writer.text.encode()
-    key, headers = None, {}
-    with suppress(EventbookError):  # a message that is meant to be broken may have neither
+    key = None
+    with suppress(EventbookError):  # a message that is meant to be broken may have none
         key = contract.key(case.message)
-        if contract.encoding != "binary" or (is_binary and not case.writer):  # they promise its own schema's bytes
-            headers = contract.headers(case.message)
     item = {
         "id": case.id,
         "event": name,
@@ -58,7 +56,7 @@ def _exported(case: Case, name: str, stem: str, content_type: str | None) -> Exp
         "contentType": content_type if is_binary or contract.encoding in ("json", "own-json") else _JSON,
         "topic": contract.topic,
         "key": key,
-        "headers": headers,
+        "headers": case.headers,
         "asJson": as_json,
         "schemaId": case.schema_id,
         "writerSchema": writer,
