@@ -32,6 +32,8 @@ class Api:
 
     def answer(self, method, path, query, body):
         deleted = query.get("deleted") == "true"
+        if body and body.get("schemaType") == "PROTOBUF":
+            body = body | {"schema": schemas.as_text(body["schema"])}
         match method, *path:
             case "GET", "subjects":
                 names = [name for name, own in self.subjects.items() if any(deleted or not one.deleted for one in own)]
@@ -106,7 +108,7 @@ class Api:
     def formatted(self, body, query):
         if query.get("format") != "serialized" or body.get("schemaType") != "PROTOBUF":
             return body
-        return body | {"schema": b64encode(self.parsed(body)[1].SerializeToString()).decode()}
+        return body | {"schema": b64encode(self.parsed(body)[1][1].SerializeToString()).decode()}
 
     def imports(self, body):
         for reference in body.get("references") or ():

@@ -14,6 +14,8 @@ from avro.compatibility import ReaderWriterCompatibilityChecker
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
 from grpc_tools import protoc
 
+from registries.proto_text import text_of
+
 
 class Invalid(Exception):
     pass
@@ -24,7 +26,7 @@ def parse(schema_type, text, imports):
     """Schemas that a registry takes for the same give equal values. `imports` holds pairs of name and text."""
     try:
         if schema_type == "PROTOBUF":
-            return _descriptor(text, imports)
+            return text, _compiled(text, imports)  # two spellings of one schema are not the same to a registry
         if schema_type == "AVRO":
             names = avro.name.Names()
             for _, imported in imports:
@@ -37,14 +39,9 @@ def parse(schema_type, text, imports):
     raise Invalid(f"Invalid schema type {schema_type}")
 
 
-def _descriptor(text, imports):
-    """Serializers other than Java's send a file's descriptor in Base64, in place of its text."""
-    file = _compiled(text, imports) if ";" in text else FileDescriptorProto.FromString(base64.b64decode(text))
-    file.ClearField("name")
-    for message in _messages(file.message_type).values():
-        for field in message.field:
-            field.ClearField("json_name")
-    return file
+def as_text(text):
+    """Most serializers send a file's descriptor in Base64, in place of its text."""
+    return text if ";" in text else text_of(FileDescriptorProto.FromString(base64.b64decode(text)))
 
 
 def _compiled(text, imports):
@@ -70,7 +67,7 @@ def objections(schema_type, reader, writer):
         return sorted(ReaderWriterCompatibilityChecker().get_compatibility(reader[1], writer[1]).messages)
     if schema_type == "JSON":
         return list(_json_objections(reader, writer, "#"))
-    return list(_protobuf_objections(_messages(reader.message_type), _messages(writer.message_type)))
+    return list(_protobuf_objections(_messages(reader[1].message_type), _messages(writer[1].message_type)))
 
 
 def _json_objections(reader, writer, path):

@@ -222,8 +222,9 @@ def test_a_run_that_stopped_after_an_import_is_finished(repo, registry):
     settings(repo, registry)
     order(repo, "protobuf")
     repo.ok("publish")
-    registry.register("shop/money.proto", newer := MONEY.replace("}", "  string currency = 2;\n}"), "PROTOBUF")
-    repo.write("contracts/events/shop/money.proto", newer)
+    repo.write("contracts/events/shop/money.proto", MONEY.replace("}", "  string currency = 2;\n}"))
+    repo.event("money", schema="shop/money.proto", subject="shop/money.proto")
+    registry.register("shop/money.proto", repo.ok("publish", "--print", "money").out.strip(), "PROTOBUF")
     assert states(repo.ok("publish")) == [("present", "shop/money.proto", "2"), ("added", "order.v1", "2")]
 
 

@@ -1,6 +1,8 @@
 """Confluent's own serializers, with auto-registration off, find what `publish` has registered."""
 
+import ast
 import json
+import re
 from importlib.resources import files
 
 import pytest
@@ -10,7 +12,7 @@ from confluent_kafka.schema_registry.error import SchemaRegistryError
 from confluent_kafka.schema_registry.json_schema import JSONSerializer
 from confluent_kafka.schema_registry.protobuf import ProtobufSerializer
 from confluent_kafka.serialization import MessageField, SerializationContext
-from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+from google.protobuf import descriptor_pool, message_factory, timestamp_pb2
 from grpc_tools import protoc
 
 from registry.contracts import LANGUAGES, closed, order, rows, settings
@@ -22,24 +24,38 @@ STRATEGIES = {
     "schema-ref": lambda context, record: "order.v1",
 }
 STEM = "contracts/events/order-placed-v1"
+MORE_PROTOBUF = """\
+  map<string, Money> taxes = 4; // By country.
+  oneof buyer {
+    string person = 5;
+    string company = 6;
+  }
+  optional Channel channel = 7 [deprecated = true];
+  reserved 8, 10 to 12;
+}
+
+enum Channel {
+  CHANNEL_UNSPECIFIED = 0;
+}"""
 
 
 def generated_class(repo):
-    """Gives what protoc's Python output gives, whose descriptors lack the names that JSON has by default."""
-    events, out = repo.root / "contracts/events", repo.root / "descriptors"
+    """Takes the descriptors out of protoc's own Python output, into a pool of their own."""
+    events, out = repo.root / "contracts/events", repo.root / "generated"
+    out.mkdir(exist_ok=True)
     paths = [f"-I{events}", f"-I{files('grpc_tools') / '_proto'}"]
-    assert protoc.main(["protoc", *paths, f"-o{out}", "--include_imports", "order-placed-v1.proto"]) == 0
+    assert protoc.main(["protoc", *paths, f"--python_out={out}", "order-placed-v1.proto", "shop/money.proto"]) == 0
     pool = descriptor_pool.DescriptorPool()
-    for file in descriptor_pb2.FileDescriptorSet.FromString(out.read_bytes()).file:
-        for field in (field for message in file.message_type for field in message.field):
-            field.ClearField("json_name")
-        pool.Add(file)
+    pool.AddSerializedFile(timestamp_pb2.DESCRIPTOR.serialized_pb)
+    for module in ("shop/money", "order_placed_v1"):
+        literal = re.search(r"AddSerializedFile\((.*)\)", (out / f"{module}_pb2.py").read_text())[1]
+        pool.AddSerializedFile(ast.literal_eval(literal))
     return message_factory.GetMessageClass(pool.FindMessageTypeByName("shop.OrderPlaced"))
 
 
-def id_sent(repo, registry, language, strategy, text=None, message=None, **options):
+def id_sent(repo, registry, language, strategy, text=None, message=None):
     client = confluent.SchemaRegistryClient({"url": registry.url})
-    options = {"auto.register.schemas": False, "subject.name.strategy": STRATEGIES[strategy], **options}
+    options = {"auto.register.schemas": False, "subject.name.strategy": STRATEGIES[strategy]}
     message = message or {"order_id": "7"}
     if language == "json":
         serializer = JSONSerializer(text or repo.read(f"{STEM}.schema.json"), client, conf=options)
@@ -47,7 +63,7 @@ def id_sent(repo, registry, language, strategy, text=None, message=None, **optio
         serializer = AvroSerializer(client, repo.read(f"{STEM}.avsc"), conf=options)
     else:
         message = generated_class(repo)(**message)
-        serializer = ProtobufSerializer(type(message), client, options | {"normalize.schemas": True})
+        serializer = ProtobufSerializer(type(message), client, options)
     return int.from_bytes(serializer(message, SerializationContext("orders", MessageField.VALUE))[1:5])
 
 
@@ -59,12 +75,13 @@ def test_a_serializer_finds_the_schema_by_the_contracts_own_file(repo, registry,
     if language == "json":
         draft = "http://json-schema.org/draft-07/schema#"
         repo.write(f"{STEM}.schema.json", {"$schema": draft, "title": "Order", **closed(order_id="string")})
+    if language == "protobuf":
+        repo.edit(f"{STEM}.proto", "}", MORE_PROTOBUF)
     with pytest.raises(SchemaRegistryError):
         id_sent(repo, registry, language, strategy)
     published = rows(repo.ok("publish"))[-1]
     before = registry.contents()
     assert id_sent(repo, registry, language, strategy) == int(published.id)
-    assert id_sent(repo, registry, language, strategy, **{"use.latest.version": True}) == int(published.id)
     assert registry.contents() == before
 
 

@@ -147,19 +147,17 @@ class Registry:
             self._by_place[place] = stored
         return self._by_place[place]
 
-    def find(self, subject: str, text: Text, *, normalise: bool = False) -> Stored | None:
+    def find(self, subject: str, text: Text) -> Stored | None:
         """Gives the version that the registry takes for the same schema, as it does for a serializer."""
-        return self._found("POST", f"subjects/{_segment(subject)}", Stored, text, **_flags(normalize=normalise))
+        return self._found("POST", f"subjects/{_segment(subject)}", Stored, text)
 
-    def objections(
-        self, subject: str, text: Text, version: int | Literal["latest"], *, normalise: bool = False
-    ) -> list[str]:
+    def objections(self, subject: str, text: Text, version: int | Literal["latest"]) -> list[str]:
         """Gives the registry's reasons why the schema cannot follow that version, at the subject's level."""
         path = f"compatibility/subjects/{_segment(subject)}/versions/{version}"
         # Asked for its reasons at once, Confluent would call a schema that it cannot read incompatible.
-        verdict = self._found("POST", path, _Verdict, text, **_flags(normalize=normalise))
+        verdict = self._found("POST", path, _Verdict, text)
         if verdict and not verdict.is_compatible and not verdict.messages:
-            verdict = self._found("POST", path, _Verdict, text, **_flags(normalize=normalise, verbose=True))
+            verdict = self._found("POST", path, _Verdict, text, **_flags(verbose=True))
         if not verdict or verdict.is_compatible:
             return []
         return [self._connection.plain(message) for message in verdict.messages or ["(no reason)"]]
@@ -170,10 +168,10 @@ class Registry:
         config = self._found("GET", path, _Config, **_flags(defaultToGlobal=inherited))
         return self._connection.plain(config.compatibility_level) if config and config.compatibility_level else None
 
-    def register(self, subject: str, text: Text, *, normalise: bool = False) -> int:
+    def register(self, subject: str, text: Text) -> int:
         """Gives the schema's id. A schema that the subject already has is not added again."""
         path = f"subjects/{_segment(subject)}/versions"
-        return self._connection.ask("POST", path, _Id, text, **_flags(normalize=normalise)).id
+        return self._connection.ask("POST", path, _Id, text).id
 
     def set_level(self, subject: str, level: str) -> None:
         self._connection.ask("PUT", f"config/{_segment(subject)}", object, {"compatibility": level})

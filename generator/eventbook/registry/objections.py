@@ -51,9 +51,7 @@ def _is_no_stricter(present: str | None, wanted: str | None) -> bool:
 def _ask(survey: Survey, publication: Publication, versions: Sequence[int], level: str | None) -> Finding | None:
     exact = survey.text_of(publication)
     if text := exact or survey.text_of(publication, approximately=True):
-        ask = partial(
-            survey.registry.objections, publication.subject, text, normalise=publication.registrar.is_normalised
-        )
+        ask = partial(survey.registry.objections, publication.subject, text)
         try:
             if not versions:
                 ask("latest")  # only to hear whether the registry can read the schema

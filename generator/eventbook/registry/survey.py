@@ -58,23 +58,12 @@ class Survey:
     def look_up(self, publication: Publication) -> Stored | None:
         if not (text := self.text_of(publication)):
             return None
-        for normalise in (True, False) if publication.registrar.is_normalised else (False,):
-            try:
-                found = self.registry.find(publication.subject, text, normalise=normalise)
-            except Refusal as refusal:
-                if not refusal.is_about_the_schema:
-                    raise
-                return None  # the question of compatibility brings the reason
-            if found and self._has_the_references(found, text):
-                return found
-        return None
-
-    def _has_the_references(self, found: Stored, text: Text) -> bool:
-        """Karapace's lookup neither compares references nor gives them."""
-        if text.references and found.references is None:
-            found = self.registry.version(found.subject, found.version) or found
-        ours, theirs = ({(one.name, one.version) for one in side.references or ()} for side in (text, found))
-        return not ours or ours == theirs
+        try:
+            return self.registry.find(publication.subject, text)
+        except Refusal as refusal:
+            if not refusal.is_about_the_schema:
+                raise
+            return None  # the question of compatibility brings the reason
 
 
 def survey(registry: Registry, publications: Sequence[Publication], *, all_levels: bool) -> Survey:
@@ -113,14 +102,11 @@ def _equivalent(found: Survey, publication: Publication) -> Stored | None:
     """The subject may have been filled by a serializer, and imported from there."""
     registry, schema = found.registry, publication.events[0].message
     assert schema
-    ours = {(name, one.subject) for name, one in publication.imports.items()}
     for version in reversed(registry.versions(publication.subject)):
-        stored = registry.version(publication.subject, version)
-        if not stored or (ours and ours == {(one.name, one.subject) for one in stored.references or ()}):
-            continue  # with the references that we would make, the lookup has had the last word
-        theirs = registry.resolved(stored)
-        if theirs.language == schema.language and publication.registrar.stands_for(theirs, schema):
-            return stored
+        if stored := registry.version(publication.subject, version):
+            theirs = registry.resolved(stored)
+            if theirs.language == schema.language and publication.registrar.stands_for(theirs, schema):
+                return stored
     return None
 
 

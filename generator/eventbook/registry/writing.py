@@ -21,7 +21,7 @@ def register(survey: Survey, publication: Publication) -> None:
     registry, text = survey.registry, survey.text_of(publication)
     assert text
     try:
-        schema_id = registry.register(publication.subject, text, normalise=publication.registrar.is_normalised)
+        schema_id = registry.register(publication.subject, text)
     except Refusal as refusal:
         if refusal.is_conflict:
             said = Phrase("It says: {refusal.reason}", refusal=refusal)

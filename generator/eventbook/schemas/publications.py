@@ -48,7 +48,7 @@ def publications(events: Iterable[Event], registry: RegistrySettings | None) -> 
     def add(subject: str, text: Registered, language: Language, event: Event) -> Publication:
         imports = {name: imported[name, one] for name, one in text.imports.items()}
         publication = Publication(subject, text, imports, language, registrars[language.name], event)
-        return found.setdefault((subject, language.name, text.essence or text.text, *imports.values()), publication)
+        return found.setdefault((subject, language.name, text.text, *imports.values()), publication)
 
     for event in filter(is_publishable, events):
         assert event.message

@@ -22,15 +22,10 @@ class Registered:
     location: Location
     imports: Mapping[str, "Registered"] = field(default_factory=dict)
     """Each is registered under its name here, as Confluent's serializers expect, and is then referred to."""
-    essence: bytes | None = None
-    """Where a registry takes unlike texts for the same schema, this is alike for them."""
 
 
 class Registrar(ABC):
     """One registrar serves one run, and may give the same `Registered` for a file that many schemas import."""
-
-    is_normalised = False
-    """Serializers send another spelling than the text, so the registry has to normalise both."""
 
     @abstractmethod
     def record_name(self, schema: Schema, event_type: str) -> str | None:

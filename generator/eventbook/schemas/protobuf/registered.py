@@ -1,11 +1,18 @@
-"""Protobuf is registered file by file, as written. Each import is a reference to a subject of the same name."""
+"""Protobuf is registered file by file, and each import is a reference to a subject of the same name.
 
-from google.protobuf.descriptor_pb2 import FileDescriptorProto
+A registry gets a file's descriptor in Base64, and makes its own text of that. Serializers look a schema up by the
+descriptor in their generated code, and a registry does not take that for the same as the author's text.
+"""
+
+from base64 import b64encode
+
+from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorProto
 
 from eventbook.model.errors import FindingsError
 from eventbook.model.location import Location
 from eventbook.model.schema import Schema
 from eventbook.model.writers import WriterSchema
+from eventbook.schemas.graph import reached
 from eventbook.schemas.protobuf.compiled import ProtoFile
 from eventbook.schemas.protobuf.compiler import compile_texts
 from eventbook.schemas.protobuf.schema import ProtobufSchema
@@ -17,8 +24,6 @@ _MAIN = "registered-schema.proto"
 
 
 class ProtobufRegistrar(Registrar):
-    is_normalised = True
-
     def __init__(self) -> None:
         self._files: dict[ProtoFile, Registered] = {}
 
@@ -30,19 +35,17 @@ class ProtobufRegistrar(Registrar):
         assert isinstance(schema, ProtobufSchema)
         for file in after_their_imports(schema.compiled.main, lambda one: _imports(one).values(), self._files):
             imports = {name: self._files[one] for name, one in _imports(file).items()}
-            self._files[file] = Registered(file.text, Location(file), imports, _essence(file))
+            self._files[file] = Registered(b64encode(_descriptor(file)).decode(), Location(file), imports)
         return self._files[schema.compiled.main]
 
     def stands_for(self, theirs: WriterSchema, schema: Schema) -> bool:
         assert isinstance(schema, ProtobufSchema)
-        if not theirs.references:
-            return False  # the registry's own lookup would have found it
         built_in = {name: file.text for name, file in _closure(schema.compiled.main).items() if is_built_in(name)}
         try:
             main = compile_texts({**built_in, **theirs.references, _MAIN: theirs.text}, _MAIN).main
         except FindingsError:
             return False
-        return _essences(main) == _essences(schema.compiled.main)
+        return _descriptors(main) == _descriptors(schema.compiled.main)
 
 
 def is_built_in(name: str) -> bool:
@@ -58,16 +61,27 @@ def _closure(main: ProtoFile) -> dict[str, ProtoFile]:
     return {name: one for file in files for name, one in file.imports.items()}
 
 
-def _essences(main: ProtoFile) -> dict[str, bytes]:
-    return {name: _essence(file) for name, file in (_closure(main) | {_MAIN: main}).items() if not is_built_in(name)}
+def _descriptors(main: ProtoFile) -> dict[str, bytes]:
+    return {
+        name: _descriptor(file) for name, file in (_closure(main) | {_MAIN: main}).items() if not is_built_in(name)
+    }
 
 
-def _essence(file: ProtoFile) -> bytes:
-    """Comments, layout and the file's place are nothing to a registry."""
+def _descriptor(file: ProtoFile) -> bytes:
+    """Gives it as generated code has it, apart from its name, which says only where the file lies."""
     proto = FileDescriptorProto()
     proto.CopyFrom(file.proto)
-    proto.ClearField("name")
+    proto.name = "default"
     proto.ClearField("source_code_info")
     written = {one.file: name for name, one in file.imports.items()}
     proto.dependency[:] = [written.get(path, path) for path in proto.dependency]
+    messages = reached(proto.message_type, lambda message: message.nested_type)
+    for field in (*proto.extension, *(one for message in messages for one in (*message.field, *message.extension))):
+        if _has_the_usual_json_name(field):
+            field.ClearField("json_name")
     return proto.SerializeToString(deterministic=True)
+
+
+def _has_the_usual_json_name(field: FieldDescriptorProto) -> bool:
+    first, *others = field.name.split("_")
+    return field.json_name == first + "".join(word[:1].upper() + word[1:] for word in others)
