@@ -19,7 +19,7 @@ from eventbook.scaffold.create import Plan, create
 from eventbook.scaffold.editor_hints import hints
 from eventbook.scaffold.envelope import declare_envelope
 from eventbook.scaffold.member import joined, likely_system
-from eventbook.scaffold.pipelines import GITLAB_MAIN, pipelines
+from eventbook.scaffold.pipelines import GITLAB_MAIN, names_a_registry, pipelines
 from eventbook.scaffold.source import installed_from
 from eventbook.scaffold.starter import has_contracts, starter_catalog, surroundings
 
@@ -34,7 +34,9 @@ examples:
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("folder", metavar="DIR", nargs="?", help="where to start it (default: here)")
-    parser.add_argument("--ci", choices=("github", "gitlab"), help="add a pipeline that runs `eventbook check`")
+    parser.add_argument(
+        "--ci", choices=("github", "gitlab"), help="add a pipeline that runs `check` and, with a registry, `publish`"
+    )
     parser.add_argument("--pages", action="store_true", help="with --ci github, publish the site to GitHub Pages")
     parser.add_argument("--hub", metavar="URL", help="start a member of the hub in this git repository")
     parser.add_argument("--member", metavar="NAME", help="with --hub, its name there (default: this folder's)")
@@ -52,7 +54,8 @@ def run(args: argparse.Namespace) -> int:
     is_new = not has_contracts(root)
     source = installed_from()
     is_hub = bool(args.ci and not is_new and read_links(Folder(root)).members)
-    ci = pipelines(args.ci, top, root, source, pages=args.pages, is_hub=is_hub) if args.ci else {}
+    publishes = bool(args.ci and not is_new and names_a_registry(root))
+    ci = pipelines(args.ci, top, root, source, pages=args.pages, is_hub=is_hub, publishes=publishes) if args.ci else {}
     plans = {root: (starter_catalog() if is_new else {}) | surroundings(root)}
     plans[top] = plans.get(top, {}) | ci
     created = create(plans)
@@ -79,7 +82,8 @@ def _start_member(root: Path, top: Path, args: argparse.Namespace) -> int:
         raise UsageError("A member of a hub has no site of its own. Use --pages in the hub.")
     hub, settings = joined(root, args.hub, args.member)
     source, system = installed_from(), args.ci or likely_system(top, hub.remote.git)
-    ci = pipelines(system, top, root, source, pages=False, is_member=True) if system else {}
+    publishes = is_member(root) and names_a_registry(root)
+    ci = pipelines(system, top, root, source, pages=False, is_member=True, publishes=publishes) if system else {}
     edits = {path: text for path, text in settings.items() if (root / path).exists()}
     plans = {root: settings | hints()}
     plans[top] = plans.get(top, {}) | ci

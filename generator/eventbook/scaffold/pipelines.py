@@ -7,7 +7,8 @@ from functools import partial
 from pathlib import Path
 from textwrap import indent
 
-from eventbook.model.errors import UsageError
+from eventbook.loading.opening import open_repository
+from eventbook.model.errors import LoadError, UsageError
 from eventbook.render.names import slug
 from eventbook.scaffold.create import Plan
 from eventbook.scaffold.starter import SCAFFOLD
@@ -34,6 +35,7 @@ def pipelines(
     pages: bool,
     is_hub: bool = False,
     is_member: bool = False,
+    publishes: bool = False,
 ) -> Plan:
     """`root` holds the catalog, and lies in the checkout `top`."""
     folder = root.relative_to(top).as_posix()
@@ -47,16 +49,30 @@ def pipelines(
     if system == "gitlab":
         file = _gitlab_file(top, name)
         plan = {file: check("gitlab.yml" if file == GITLAB_MAIN else "gitlab-included.yml")}
-        if is_hub:
-            plan[job := f".gitlab/{name}-sync.yml"] = _filled("gitlab-sync.yml", values)
-            plan[file] += f"\ninclude: {job}\n"
-        return plan
+        wanted = {"sync": is_hub, "publish": publishes}
+        jobs = {
+            f".gitlab/{name}-{job}.yml": check(f"gitlab-{job}.yml") for job, is_wanted in wanted.items() if is_wanted
+        }
+        if jobs:
+            plan[file] += f"\ninclude: {json.dumps(list(jobs)) if len(jobs) > 1 else next(iter(jobs))}\n"
+        return plan | jobs
     plan = {f".github/workflows/{name}.yml": check("github.yml")}
     if pages:
         plan[f".github/workflows/{name}-pages.yml"] = _filled("github-pages.yml", values)
     if is_hub:
         plan[f".github/workflows/{name}-sync.yml"] = _filled("github-sync.yml", values)
+    if publishes:
+        plan[f".github/workflows/{name}-publish.yml"] = check("github-publish.yml")
     return plan
+
+
+def names_a_registry(root: Path) -> bool:
+    """A member's registry is its hub's, which it knows only once it has synced."""
+    try:
+        settings = open_repository(root).load().settings
+    except LoadError as error:
+        settings = error.partial.settings
+    return bool(settings.registry and settings.registry.url)
 
 
 def _gitlab_file(top: Path, job: str) -> str:
