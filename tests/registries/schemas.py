@@ -12,6 +12,7 @@ import avro.name
 import avro.schema
 from avro.compatibility import ReaderWriterCompatibilityChecker
 from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
+from google.type import money_pb2
 from grpc_tools import protoc
 
 from registries.proto_text import text_of
@@ -47,10 +48,12 @@ def as_text(text):
 def _compiled(text, imports):
     with tempfile.TemporaryDirectory() as folder:
         for name, content in (*imports, ("-root-.proto", text)):
+            if not Path(folder, name).resolve().is_relative_to(Path(folder).resolve()):
+                raise Invalid(f"The stand-in takes no import outside its folder: {name}")
             Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
             Path(folder, name).write_text(content, encoding="utf-8")
-        known = files("grpc_tools") / "_proto"
-        if protoc.main(["protoc", f"-I{folder}", f"-I{known}", f"-o{folder}/out", f"{folder}/-root-.proto"]):
+        known = [f"-I{files('grpc_tools') / '_proto'}", f"-Igoogle/type={Path(money_pb2.__file__).parent}"]
+        if protoc.main(["protoc", f"-I{folder}", *known, f"-o{folder}/out", f"{folder}/-root-.proto"]):
             raise Invalid("Could not parse Protobuf")
         return FileDescriptorSet.FromString(Path(folder, "out").read_bytes()).file[0]
 

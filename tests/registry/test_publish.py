@@ -1,8 +1,10 @@
 """`eventbook publish`, on the stand-in or on the registry that EVENTBOOK_TEST_REGISTRY names."""
 
 import json
+from pathlib import Path
 
 import pytest
+from google.type import date_pb2
 
 from registry.contracts import LANGUAGES, MONEY, ORDER, closed, order, record, rows, settings, states
 from support import PROJECT
@@ -112,7 +114,7 @@ def test_the_versions_of_one_subject_go_in_order(repo, registry, language):
     assert repo.ok("publish", "--check").err == ""
 
 
-@pytest.mark.parametrize("language", ["json", "avro"])
+@each_language
 def test_two_new_versions_are_compared_before_either_is_written(repo, registry, language):
     settings(repo, registry, "topic")
     order(repo, language)
@@ -223,7 +225,8 @@ def test_a_run_that_stopped_after_an_import_is_finished(repo, registry):
     order(repo, "protobuf")
     repo.ok("publish")
     repo.write("contracts/events/shop/money.proto", MONEY.replace("}", "  string currency = 2;\n}"))
-    repo.event("money", schema="shop/money.proto", subject="shop/money.proto")
+    entry = {"eventType": "money", "eventVersion": 1, "schema": "shop/money.proto", "subject": "shop/money.proto"}
+    repo.write("contracts/events/money.event.yaml", entry)
     registry.register("shop/money.proto", repo.ok("publish", "--print", "money").out.strip(), "PROTOBUF")
     assert states(repo.ok("publish")) == [("present", "shop/money.proto", "2"), ("added", "order.v1", "2")]
 
@@ -287,3 +290,13 @@ def test_what_a_registry_cannot_hold_is_listed_as_skipped(repo, registry):
         "draft v1: its `unpublishable-event` is excused",
         "legacy v1: a registry does not hold XML Schema",
     ]
+
+
+def test_the_files_that_registries_have_built_in_are_not_published(repo, registry):
+    settings(repo, registry)
+    order(repo, "protobuf")
+    repo.write("contracts/events/google/type/date.proto", Path(date_pb2.__file__).with_name("date.proto").read_text())
+    repo.edit("contracts/events/order-placed-v1.proto", "import", 'import "google/type/date.proto";\nimport')
+    repo.edit("contracts/events/order-placed-v1.proto", "}", "google.type.Date due = 4; }")
+    repo.ok("publish")
+    assert registry.contents() == {"shop/money.proto": [1], "order.v1": [1]}

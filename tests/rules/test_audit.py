@@ -108,7 +108,7 @@ def test_what_looks_like_an_id_in_lint_or_the_gate_has_a_rule():
     """Their ids also pass through return values and tables, which `ids_in` does not follow."""
     trees = [tree for file, tree in TREES.items() if re.match(r"evolution/|rules/(?!looks/)|model/entry_keys", file)]
     ids = {one for tree in trees for one in texts(ast.walk(tree)) if re.fullmatch(r"[a-z]{2,}(-[a-z]+)+", one)}
-    assert ids - RULES.keys() <= {"side-effect", "new-values", "big-decimal", "date-time", "idn-email"}
+    assert ids - RULES.keys() <= {"side-effect", "schema-ref", "new-values", "big-decimal", "date-time", "idn-email"}
 
 
 def test_every_rule_is_raised_somewhere():

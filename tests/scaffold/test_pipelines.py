@@ -4,8 +4,10 @@ import os
 import shlex
 import subprocess
 import sys
+from collections import defaultdict
 
 import pytest
+import trustme
 import yaml
 
 from support import GIT_ENV, Repo
@@ -63,6 +65,7 @@ class Runner:
             "github.ref_name": "1/merge" if target else branch,
             "github.event.before": "" if target else before,
         }
+        context = defaultdict(str, context | {f"secrets.{name}": value for name, value in self.variables.items()})
         given = {"GITHUB_STEP_SUMMARY": "eventbook-report.md", "RUNNER_TEMP": str(self.tmp / "temp"), **workflow["env"]}
         assert workflow["jobs"][job]["steps"][0]["with"]["fetch-depth"] == 0
         for step in workflow["jobs"][job]["steps"]:
@@ -70,7 +73,8 @@ class Runner:
                 yield step["run"], given | {name: context[value[4:-3]] for name, value in step.get("env", {}).items()}
 
     def _gitlab(self, job, branch, target, before, source):
-        job = yaml.safe_load(self.clone.read(".gitlab-ci.yml"))["eventbook"]
+        file, name = (".gitlab-ci.yml", "eventbook") if job == "check" else (f".gitlab/{job}.yml", job)
+        job = yaml.safe_load(self.clone.read(file))[name]
         event = {"CI_MERGE_REQUEST_TARGET_BRANCH_NAME": target} if target else {"CI_COMMIT_BRANCH": branch}
         given = {"CI_DEFAULT_BRANCH": "main", "CI_COMMIT_BEFORE_SHA": before, "EVENTBOOK_SOURCE": source}
         given |= {"CI_PROJECT_PATH": self.project.root.stem, "CI_REPOSITORY_URL": self.project.root.as_uri()}
@@ -162,3 +166,42 @@ def test_a_new_gitlab_pipeline_declares_its_stage_and_leaves_room_for_other_jobs
     pipeline = yaml.safe_load(repo.read(".gitlab-ci.yml"))
     assert pipeline["eventbook"]["stage"] in pipeline["stages"]
     assert pipeline["workflow"]["rules"][-1] == {"when": "always"}  # so a job without rules runs for merge requests too
+
+
+@pytest.mark.parametrize(("system", "job"), [("github", "register"), ("gitlab", "eventbook-publish")])
+def test_the_default_branch_publishes_what_passes_the_gate(tmp_path, stand_in, system, job):
+    ci = Runner(tmp_path, system, ".")
+    assert not list(ci.origin.root.glob(".git*/**/eventbook-publish.yml"))
+    registry = f"registry: {{url: '{stand_in.url}', subjects: topic, compatibility: none}}\n"
+    ci.catalog.write("contracts/catalog.yaml", ci.catalog.read("contracts/catalog.yaml") + registry)
+    told = ci.catalog.ok("init", "--ci", system).out
+    ci.catalog.ok("generate")
+    ci.origin.commit()
+    [file] = ci.origin.root.glob(".git*/**/eventbook-publish.yml")
+    written = yaml.safe_load(file.read_text())
+    if system == "github":
+        condition = "github.ref == format('refs/heads/{0}', github.event.repository.default_branch)"
+        assert (list(written[True]), written["jobs"][job]["if"]) == (["push", "workflow_dispatch"], condition)
+        assert "REGISTRY" not in ci.catalog.read(".github/workflows/eventbook.yml")
+    else:
+        assert written[job]["rules"] == [{"if": "$CI_COMMIT_BRANCH == $CI_DEFAULT_BRANCH"}]
+        assert "Add `include: .gitlab/eventbook-publish.yml`" in told
+
+    authority = trustme.CA().cert_pem
+    authority.write_to_path(tmp_path / "ca.pem")
+    trust = authority.bytes().decode() if system == "github" else str(tmp_path / "ca.pem")
+    done = ci.run(job=job, EVENTBOOK_REGISTRY_TOKEN="t0ken", EVENTBOOK_REGISTRY_CA=trust)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert {request.headers["Authorization"] for request in stand_in.requests} == {"Bearer t0ken"}
+    published, before = stand_in.contents(), ci.head()
+    ci.change(*NARROWED)
+    assert (ci.run(job=job, before=before).returncode, len(published), stand_in.contents()) == (1, 1, published)
+
+
+def test_a_new_gitlab_pipeline_includes_each_further_job(repo):
+    members = {"a": {"git": "https://example.com/a.git"}}
+    repo.write("contracts/catalog.yaml", {"members": members, "registry": {"url": "https://registry.example.com"}})
+    repo.event("a")
+    assert "include:" not in repo.ok("init", "--ci", "gitlab").out
+    included = yaml.safe_load(repo.read(".gitlab-ci.yml"))["include"]
+    assert included == [".gitlab/eventbook-sync.yml", ".gitlab/eventbook-publish.yml"]

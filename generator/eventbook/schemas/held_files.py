@@ -1,9 +1,8 @@
 """A registry's schema and its references are read as if they were files."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
 
-from eventbook.model.location import Source, WholeFile
+from eventbook.model.location import Source
 from eventbook.model.members import Homes
 
 
@@ -12,8 +11,8 @@ class HeldFiles:
 
     homes = Homes()
 
-    def __init__(self, documents: Mapping[str, Any]) -> None:
-        self._sources = {path: WholeFile(path, data) for path, data in documents.items()}
+    def __init__(self, sources: Iterable[Source]) -> None:
+        self._sources = {source.file: source for source in sources}
 
     def find(self, path: str) -> str | None:
         return path if path in self._sources else None

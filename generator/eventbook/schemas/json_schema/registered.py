@@ -66,12 +66,12 @@ def _whole_file(schema: JsonSchema) -> Any:
 def _read(theirs: WriterSchema) -> JsonSchema:
     """A reference's name may be anything, so each becomes a file beside the schema's own."""
     paths = {name: f"{index}.json" for index, name in enumerate(theirs.references)}
-    documents = {}
+    documents = []
     for path, text in (("main.json", theirs.text), *zip(paths.values(), theirs.references.values(), strict=True)):
         data = Document(path, text).data
         parts = ((pointer, *reference.partition("#")) for pointer, reference in references_in(data))
         links = {pointer: paths[uri] + mark + rest for pointer, uri, mark, rest in parts if uri in paths}
-        documents[path] = with_changes(data, links)
+        documents.append(Document(path, encode(with_changes(data, links)).decode()))
     return JsonSchemaReader(HeldFiles(documents)).read(Request("main.json"))
 
 

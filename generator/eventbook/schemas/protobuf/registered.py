@@ -4,7 +4,9 @@ A registry gets a file's descriptor in Base64, and makes its own text of that. S
 descriptor in their generated code, and a registry does not take that for the same as the author's text.
 """
 
+import re
 from base64 import b64encode
+from collections.abc import Iterable, Mapping
 
 from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorProto
 
@@ -26,6 +28,8 @@ _MAIN = "registered-schema.proto"
 class ProtobufRegistrar(Registrar):
     def __init__(self) -> None:
         self._files: dict[ProtoFile, Registered] = {}
+        self._names: set[str] = set()
+        """The catalog imports files by these names."""
 
     def record_name(self, schema: Schema, event_type: str) -> str:
         assert isinstance(schema, ProtobufSchema)
@@ -35,6 +39,7 @@ class ProtobufRegistrar(Registrar):
         assert isinstance(schema, ProtobufSchema)
         for file in after_their_imports(schema.compiled.main, lambda one: _imports(one).values(), self._files):
             imports = {name: self._files[one] for name, one in _imports(file).items()}
+            self._names.update(imports)
             self._files[file] = Registered(b64encode(_descriptor(file)).decode(), Location(file), imports)
         return self._files[schema.compiled.main]
 
@@ -45,7 +50,16 @@ class ProtobufRegistrar(Registrar):
             main = compile_texts({**built_in, **theirs.references, _MAIN: theirs.text}, _MAIN).main
         except FindingsError:
             return False
-        return _descriptors(main) == _descriptors(schema.compiled.main)
+        pairs = reached([(main, schema.compiled.main)], _imported_side_by_side, lambda pair: pair)
+        return all(self._is_same_file(*pair) for pair in pairs)
+
+    def _is_same_file(self, theirs: ProtoFile, ours: ProtoFile) -> bool:
+        """A serializer would miss theirs if an import had a new name. So only one that we cannot use may differ."""
+        if len(theirs.imports) != len(ours.imports):
+            return False
+        names = dict(zip(theirs.imports, ours.imports, strict=True))
+        is_forced = all(name == own or name in self._names or not _is_plain_path(name) for name, own in names.items())
+        return is_forced and _descriptor(theirs, names) == _descriptor(ours)
 
 
 def is_built_in(name: str) -> bool:
@@ -61,19 +75,22 @@ def _closure(main: ProtoFile) -> dict[str, ProtoFile]:
     return {name: one for file in files for name, one in file.imports.items()}
 
 
-def _descriptors(main: ProtoFile) -> dict[str, bytes]:
-    return {
-        name: _descriptor(file) for name, file in (_closure(main) | {_MAIN: main}).items() if not is_built_in(name)
-    }
+def _imported_side_by_side(pair: tuple[ProtoFile, ProtoFile]) -> Iterable[tuple[ProtoFile, ProtoFile]]:
+    theirs, ours = pair
+    return zip(_imports(theirs).values(), _imports(ours).values(), strict=False)
 
 
-def _descriptor(file: ProtoFile) -> bytes:
+def _is_plain_path(name: str) -> bool:
+    return bool(re.fullmatch(r"(\w[\w.-]*/)*\w[\w.-]*\.proto", name))
+
+
+def _descriptor(file: ProtoFile, renamed: Mapping[str, str] | None = None) -> bytes:
     """Gives it as generated code has it, apart from its name, which says only where the file lies."""
     proto = FileDescriptorProto()
     proto.CopyFrom(file.proto)
     proto.name = "default"
     proto.ClearField("source_code_info")
-    written = {one.file: name for name, one in file.imports.items()}
+    written = {one.file: (renamed or {}).get(name, name) for name, one in file.imports.items()}
     proto.dependency[:] = [written.get(path, path) for path in proto.dependency]
     messages = reached(proto.message_type, lambda message: message.nested_type)
     for field in (*proto.extension, *(one for message in messages for one in (*message.field, *message.extension))):
