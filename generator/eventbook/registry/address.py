@@ -19,7 +19,11 @@ def parse_address(text: str) -> httpx.URL:
         url = httpx.URL(text.strip().rstrip("/") + "/")
     except (httpx.InvalidURL, ValueError):
         url = httpx.URL()
-    if url.scheme not in ("http", "https") or not re.fullmatch(r"[\w.:-]+", url.host) or (url.port or 0) not in range(2**16):
+    if (
+        url.scheme not in ("http", "https")
+        or not re.fullmatch(r"[\w.:-]+", url.host)
+        or (url.port or 0) not in range(2**16)
+    ):
         raise RegistryError("The registry's URL must look like https://registry.example.com:8081/optional/path.")
     if url.query or url.fragment:
         raise RegistryError("The registry's URL cannot have a query or a fragment.")
