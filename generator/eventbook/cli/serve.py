@@ -2,6 +2,7 @@
 
 import argparse
 import signal
+from functools import partial
 
 from eventbook.cli.common import repository
 from eventbook.cli.site import prepare_build
@@ -27,5 +28,5 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     root = repository(args)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the preview's folders are removed
-    preview(root, args.port, lambda: prepare_build(args))
+    preview(root, args.port, partial(prepare_build, argparse.Namespace(directory=root)))
     return 0

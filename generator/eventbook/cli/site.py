@@ -5,7 +5,7 @@ from pathlib import Path
 
 from eventbook.cli.common import opened
 from eventbook.cli.generate import generate_and_tell
-from eventbook.cli.memory import collect_often
+from eventbook.cli.memory import collect_often, collect_rarely
 from eventbook.cli.preview_files import write_preview
 from eventbook.loading.publishable import publishable
 from eventbook.loading.repository import Repository
@@ -28,16 +28,17 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def _write_pages(repository: Repository) -> SiteSource:
     if repository.is_member:
-        catalog = repository.load()
-        file = write_preview(repository, catalog)
+        write_preview(repository, catalog := repository.load())
     else:
         catalog = generate_and_tell(repository.folder)
-        file = config_file(repository.folder, catalog.settings.title)
-    return SiteSource(file, search_names(publishable(catalog, repository.tree)), has_own_templates(repository.tree))
+    names = search_names(publishable(catalog, repository.tree))
+    file = config_file(repository, catalog.settings.title)
+    return SiteSource(file, lambda: names, has_own_templates(repository.tree))
 
 
 def prepare_build(args: argparse.Namespace) -> SiteSource:
     """Brings the pages up to date, and gives what else their build needs."""
+    collect_rarely()
     source = _write_pages(opened(args))
     collect_often()
     return source

@@ -1,4 +1,7 @@
-"""Spares a second load the work that the first has done, where the two differ in one member's files only."""
+"""Spares a second load the work that the first has done, where the two differ in some files only."""
+
+from collections.abc import Set
+from typing import Any
 
 from eventbook.loading.entries import Surroundings
 from eventbook.model.catalog import Catalog
@@ -6,18 +9,25 @@ from eventbook.model.event import Event
 
 
 class Earlier:
-    """Nothing can refer into a member's folder, so only subscriptions and topics bear on the events outside it."""
+    """An event is reused if its files, its samples, its subscriptions and its topics' retentions are the same."""
 
-    def __init__(self, catalog: Catalog, changed_folder: str) -> None:
-        changed = f"{changed_folder}/"
-        self.sources = [one for one in catalog.sources if not one.file.startswith(changed)]
-        self._events = {one.location.file: one for one in catalog.events if not one.location.file.startswith(changed)}
+    def __init__(self, catalog: Catalog, changed: Set[str], *, rereads_schemas: bool = False) -> None:
+        """`rereads_schemas` is for a change that may lead a reference elsewhere, which no event's files show."""
+        self.sources = [one for one in catalog.sources if one.file not in changed]
+        named = (one for things in catalog.resources.values() for one in things.values())
+        described = (one for one in (*catalog.events, *named) if one.location)
+        self.forms: dict[str, Any] = {one.location.file: one.values for one in described}
+        """Holds the values of each entry and resource, by its file."""
+        for file in changed:
+            self.forms.pop(file, None)
+        kept = () if rereads_schemas or catalog.settings.location.file in changed else catalog.events
+        self._events = {one.location.file: one for one in kept if changed.isdisjoint(one.files)}
         self._topics = catalog.topics
 
     def event(self, file: str, around: Surroundings) -> Event | None:
         """Gives the event of that entry, if reading it again would give the same."""
         event = self._events.get(file)
-        if event is None:
+        if event is None or tuple(around.samples.get(file, ())) != event.samples:
             return None
         consumers = tuple(
             one for one in around.subscriptions.get(event.type, ()) if one.version in (None, event.version)

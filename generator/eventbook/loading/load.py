@@ -130,9 +130,11 @@ class _Loader:
                     continue
                 if kind.may_be_foreign and self._is_set_aside(kind, file):
                     continue
-                document = self._files.document(file)
-                form, where = read_form(document, kind.name), Location(document)
+                form, where = self._form(file, kind), Location(self._files.document(file))
                 yield Named(form.get("name", default_name(file)), form, where), where
+
+    def _form(self, file: str, kind: Kind) -> dict[str, Any]:
+        return (self._earlier and self._earlier.forms.get(file)) or read_form(self._files.document(file), kind.name)
 
     def _is_set_aside(self, kind: Kind, file: str) -> bool:
         try:
@@ -148,7 +150,7 @@ class _Loader:
         forms: dict[str, dict[str, Any]] = {file: {} for file in self._by_kind.get(EVENT, ())}
         for file in progress.over(forms, "Reading entries"):
             with self._collecting():
-                forms[file] = read_form(self._files.document(file), EVENT.name)
+                forms[file] = self._form(file, EVENT)
         return forms
 
     def _events(self, forms: dict[str, dict[str, Any]], around: Surroundings) -> tuple[Event, ...]:

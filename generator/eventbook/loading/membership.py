@@ -16,7 +16,7 @@ from eventbook.loading.repository import Before, Repository, has_its_settings, r
 from eventbook.model.catalog import Catalog
 from eventbook.model.errors import FindingsError, LoadError
 from eventbook.model.finding import Finding
-from eventbook.model.members import HUB_KINDS, Hub, folder_of
+from eventbook.model.members import HUB_KINDS, Hub, folder_of, in_copy
 from eventbook.model.resources import CONTRACTS, EVENT, SERVICE, kind_of
 from eventbook.model.rule_table import RULES
 from eventbook.model.words import Phrase, Words, counted, listed, with_replaced
@@ -64,6 +64,9 @@ class Membership(Repository):
     def own_path(self, file: str) -> str | None:
         return self._view.own_path(file)
 
+    def tree_path(self, own_path: str) -> str:
+        return in_copy(self._name, own_path)
+
     def load(self) -> Catalog:
         faults = list(self._named.faults())
         try:
@@ -74,10 +77,10 @@ class Membership(Repository):
             raise LoadError(faults, self._head)
         return self._head
 
-    def load_with(self, tree: FileTree) -> Catalog:
+    def load_with(self, tree: FileTree, earlier: Earlier | None = None) -> Catalog:
         """Leaves out what the hub cannot read even without this member, unless this member's events rest on it."""
         try:
-            return load_catalog(tree, earlier=self._earlier)
+            return load_catalog(tree, earlier=earlier or self._earlier)
         except LoadError as error:
             catalog, faults = error.partial, error.findings
         others = {one for one in faults if not self.answers_for(one.file or "") and one in self._faults_of_the_hub}
@@ -128,7 +131,11 @@ class Membership(Repository):
 
     @property
     def _earlier(self) -> Earlier | None:
-        return Earlier(self._head, folder_of(self._name)) if self._head else None
+        """Nothing can refer into a member's folder, so the events outside it stand whatever happens there."""
+        if self._head is None:
+            return None
+        own = f"{folder_of(self._name)}/"
+        return Earlier(self._head, {one.file for one in self._head.sources if one.file.startswith(own)})
 
     @cached_property
     def _faults_of_the_hub(self) -> frozenset[Finding]:

@@ -40,9 +40,9 @@ class Repository:
         """Gives what `tree` would be with other files of its own, such as an earlier revision's."""
         return own
 
-    def load_with(self, tree: FileTree) -> Catalog:
+    def load_with(self, tree: FileTree, earlier: Earlier | None = None) -> Catalog:
         """Loads a tree that `seen_with` gave."""
-        return load_catalog(tree)
+        return load_catalog(tree, earlier=earlier)
 
     def before(self, own: FileTree) -> Before:
         """Gives the tree that a change starts from. `own` holds this repository's files as they were."""
@@ -55,6 +55,10 @@ class Repository:
     def own_path(self, file: str) -> str | None:
         """Gives a file's path in this repository, or `None` if it belongs to another."""
         return file
+
+    def tree_path(self, own_path: str) -> str:
+        """Undoes `own_path`."""
+        return own_path
 
     def answers_for(self, file: str) -> bool:
         """Tells whether a fault in the file is for this repository's checks to report."""

@@ -205,6 +205,8 @@ class Catalog:
     strays: tuple[Stray, ...]
     sources: tuple[Source, ...]
     """These are all the files that it was read from."""
+    is_publishable: bool = False
+    """It has been searched for secrets, and was read without any that were found."""
 
     @property
     def services(self) -> Mapping[str, Service]:

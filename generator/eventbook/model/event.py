@@ -271,7 +271,7 @@ class Event:
     def own_files(self) -> frozenset[str]:
         return frozenset(part.file for part in self.own_parts)
 
-    @property
+    @cached_property
     def files(self) -> frozenset[str]:
         """Gives its own files, those of its headers and envelope, and all that their schemas refer to."""
         schemas = filter(None, (self.schema, self.headers, self.envelope.schema if self.envelope else None))

@@ -93,17 +93,22 @@ def find_drift(root: Path, wanted: SiteFiles) -> Drift:
         is_file = entry.is_file(follow_symlinks=False)
         if name in wanted:
             seen.add(name)
-            drift.compare(path, _read(entry) if is_file and name == path else b"", wanted)
+            drift.compare(path, _read(entry.path) if is_file and name == path else b"", wanted)
         elif name in folders:
             if not entry.is_dir(follow_symlinks=False):
                 drift.foreign.append(path)
         elif is_file and entry.name.endswith(TEMPORARY_SUFFIX):
             drift.leftovers.append(path)
-        elif is_file and path.endswith(_MARKED_SUFFIXES) and os.fsencode(claim(path)) in _read(entry):
+        elif is_file and is_marked(root, path):
             drift.orphaned.append(path)
     drift.missing = [path for path in wanted if path not in seen]
     drift.wanted |= {path: wanted[path] for path in progress.over(drift.missing, "Rendering pages")}
     return drift
+
+
+def is_marked(root: Path, path: str) -> bool:
+    """Tells whether eventbook generated the file."""
+    return path.endswith(_MARKED_SUFFIXES) and os.fsencode(claim(path)) in _read(f"{root}/{path}")
 
 
 def _unless_same(content: bytes, parts: Iterator[bytes]) -> bytes | None:
@@ -124,9 +129,9 @@ def _walk(root: Path, folder: str) -> Iterator[tuple[str, os.DirEntry[str]]]:
                 yield from _walk(root, f"{folder}/{entry.name}")
 
 
-def _read(entry: os.DirEntry[str]) -> bytes:
-    with open(entry.path, "rb", buffering=0) as file:
-        content = file.readall().removeprefix(b"\xef\xbb\xbf")
+def _read(file: str) -> bytes:
+    with open(file, "rb", buffering=0) as stream:
+        content = stream.readall().removeprefix(b"\xef\xbb\xbf")
     return content.replace(b"\r\n", b"\n") if b"\r" in content else content  # looking for one byte is far quicker
 
 

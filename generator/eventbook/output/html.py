@@ -3,18 +3,21 @@
 import logging
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.exceptions import MkDocsException
 
+from eventbook.files.local import LOCAL, local_path
 from eventbook.files.writing import write_atomically
+from eventbook.loading.repository import Repository
 from eventbook.model import progress
 from eventbook.model.errors import UsageError
 from eventbook.output.build_folder import install, refuse_unrelated
@@ -28,19 +31,28 @@ from eventbook.render.mkdocs_config import mkdocs_config
 from eventbook.render.search_names import SearchNames
 
 CONFIG_NAMES = ("mkdocs.yml", "mkdocs.yaml")
+SEARCH = f"{PREFIX}search"
 
 
 class SiteSource(NamedTuple):
     """This is all that a build needs besides site/. It holds no catalog, whose memory is then free for the build."""
 
     config_file: Path
-    names: SearchNames
+    names: Callable[[], SearchNames]
     has_own_templates: bool
     """The pages may then hold Markdown that only Python-Markdown reads."""
 
 
-def config_file(root: Path, title: str) -> Path:
+def pages_root(repository: Repository) -> Path:
+    """Gives the folder that holds site/ and mkdocs.yml. A member has neither of its own."""
+    return local_path(repository.folder, f"{LOCAL}/preview") if repository.is_member else repository.folder
+
+
+def config_file(repository: Repository, title: str) -> Path:
     """Finds mkdocs.yml, and writes it if there is none."""
+    root = pages_root(repository)
+    if repository.is_member:
+        write_atomically(root / "mkdocs.yml", mkdocs_config(title).encode())
     for name in CONFIG_NAMES:
         if os.path.lexists(root / name):
             return root / name
@@ -56,7 +68,6 @@ def mkdocs_messages() -> Iterator[None]:
     handler.setLevel(logging.WARNING)
     handler.setFormatter(logging.Formatter("mkdocs: %(message)s"))
     logging.getLogger("mkdocs").addHandler(handler)
-    os.environ.setdefault("NO_MKDOCS_2_WARNING", "true")  # the dependencies already rule MkDocs 2 out
     try:
         yield
     except MkDocsException as error:
@@ -66,16 +77,24 @@ def mkdocs_messages() -> Iterator[None]:
 
 
 def read_config(source: SiteSource, out: Path | None = None) -> MkDocsConfig:
+    os.environ.setdefault("NO_MKDOCS_2_WARNING", "true")  # the dependencies already rule MkDocs 2 out
     file = source.config_file
     config = load_config(str(file), site_dir=out and str(out))
     if Path(config.docs_dir).resolve() != (file.parent / SITE).resolve():
         raise UsageError("{file} must have `docs_dir: site` and `site_dir: build/site`.", file=file.name)
     is_usual = has_usual_markdown(config) and not source.has_own_templates
     config.plugins[f"{PREFIX}pages"] = QuickPages() if is_usual else QuickTables()
-    config.plugins[f"{PREFIX}search"] = Search(source.names)
+    config.plugins[SEARCH] = Search(source.names)
     config.plugins[f"{PREFIX}layout"] = GraphLayout()
     config.plugins[f"{PREFIX}menu"] = SharedMenu()
     return config
+
+
+def as_preview(config: MkDocsConfig, origin: str) -> str:
+    """Moves the site to `origin`. Gives the path of its `site_url`, which starts and ends with a slash."""
+    mount = urlsplit(config.site_url or "/").path
+    config.site_url = origin + mount
+    return mount
 
 
 def build_html(source: SiteSource, out: Path | None) -> Path:

@@ -1,10 +1,11 @@
 """Gives the rows of the register of personal data. They call a field unjustified or suspect exactly when lint does."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from eventbook.model import paths
-from eventbook.model.catalog import Catalog
+from eventbook.model.catalog import Catalog, Topic
 from eventbook.model.event import Event
 from eventbook.model.field import Field
 from eventbook.model.personal import Part, Review, is_unexplained, review
@@ -33,12 +34,18 @@ class Register:
         self._suspecting = (_SUSPECTING_RULE, "off") not in {
             (rule.lower(), severity) for rule, severity in catalog.settings.rules.items()
         }
-        self.entries = {event: found for event in catalog.events if (found := list(self._entries(event)))}
-        """Holds the entries of each event that has some."""
-        self.topics = [
-            topic for topic in catalog.stated_topics.values() if any(event in self.entries for event in topic.carried)
-        ]
+        self._catalog = catalog
+
+    @cached_property
+    def entries(self) -> dict[Event, list[Entry]]:
+        """Gives the entries of each event that has some."""
+        return {event: found for event in self._catalog.events if (found := list(self._entries(event)))}
+
+    @cached_property
+    def topics(self) -> list[Topic]:
         """Whoever reads one of these topics is sent what the register lists."""
+        topics = self._catalog.stated_topics.values()
+        return [topic for topic in topics if any(event in self.entries for event in topic.carried)]
 
     def personal_fields(self, event: Event) -> list[tuple[str, str | None, str | None]]:
         """Gives each one's name, classification and justification."""

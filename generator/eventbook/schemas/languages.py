@@ -1,10 +1,11 @@
 """Lists the schema languages. A new language is a folder beside this file, and an entry here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from eventbook.model.event import Envelope
+from eventbook.model.location import Source
 from eventbook.model.schema import Schema
 from eventbook.model.version import Version
 from eventbook.schemas.codecs import Codec
@@ -13,6 +14,7 @@ from eventbook.schemas.files import CatalogFiles, Reader
 from eventbook.schemas.json_schema.codec import JsonSchemaCodec
 from eventbook.schemas.json_schema.envelope import enclose
 from eventbook.schemas.json_schema.reader import JsonSchemaReader
+from eventbook.schemas.json_schema.reading.references import identifiers_in
 from eventbook.schemas.json_schema.starter import starter
 from eventbook.schemas.opaque import OpaqueReader
 from eventbook.schemas.registration import Registrar
@@ -42,12 +44,20 @@ class Language(NamedTuple):
     registry_type: str | None = None
     """A schema registry calls the language this."""
     registrar: Callable[[], Registrar] | None = None
+    names_in: Callable[[Source], Iterable[Hashable]] = lambda _: ()
+    """Gives the names, other than its path, by which schemas in other files can find a file."""
 
 
 def _avro_reader(files: CatalogFiles) -> Reader:
     from eventbook.schemas.avro.reader import AvroReader  # only a catalog that uses Avro pays for the import
 
     return AvroReader(files)
+
+
+def _avro_names(source: Source) -> Iterable[Hashable]:
+    from eventbook.schemas.avro.names import defined_in
+
+    return defined_in(source)
 
 
 def _protobuf_reader(files: CatalogFiles) -> Reader:
@@ -133,6 +143,7 @@ JSON_SCHEMA = Language(
     exporter=_json_exporter,
     registry_type="JSON",
     registrar=_json_registrar,
+    names_in=identifiers_in,
 )
 LANGUAGES = (
     JSON_SCHEMA,
@@ -148,6 +159,7 @@ LANGUAGES = (
         registry_type="AVRO",
         registrar=_avro_registrar,
         codec=_avro_codec,
+        names_in=_avro_names,
     ),
     Language(
         "Protobuf",

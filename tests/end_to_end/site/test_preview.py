@@ -126,3 +126,89 @@ def test_only_built_files_are_served(small):
             with contextlib.closing(HTTPConnection("127.0.0.1", preview.port, timeout=30)) as connection:
                 connection.request("GET", path)
                 assert connection.getresponse().status == 404, path
+
+
+def fetched(preview, path):
+    with contextlib.closing(HTTPConnection("127.0.0.1", preview.port, timeout=60)) as connection:
+        connection.request("GET", path)
+        return connection.getresponse().read().decode()
+
+
+def until(condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+def builds(preview):
+    return preview.log.read_text().count("Built the whole site.")
+
+
+def test_the_site_folder_and_the_search_follow_a_save_with_one_reload(small, tab):
+    loads = []
+    with serving(small) as preview:
+        tab.goto(preview.address + "events/placed/")
+        until(lambda: builds(preview) == 1)
+        tab.on("load", loads.append)
+        small.event("Placed", semantic="Second words.\n\nThey reach https://me:hunter2Zq81@db.example.")
+        expect(tab.locator("article")).to_contain_text("Second words.", **PATIENT)
+        assert "hunter2" not in tab.content()
+        assert "Second words." in fetched(preview, "/search/prose.js")
+        until(lambda: builds(preview) == 2)
+        tab.wait_for_timeout(1000)
+        assert (len(loads), builds(preview)) == (1, 2)
+    assert small.ok("generate").out == "site/ is up to date.\n"
+
+
+def test_a_fault_that_only_the_whole_build_meets_is_shown(small, tab):
+    with serving(small) as preview:
+        tab.goto(preview.address + "events/placed/")
+        until(lambda: builds(preview) == 1)
+        for template in ("teams.md.j2", "event.md.j2"):
+            broken = small.write(f"templates/{template}", "{{ nothing }}")
+            expect(tab.get_by_role("alert")).to_contain_text(f"templates/{template}:1", **PATIENT)
+            expect(tab.locator("article")).to_contain_text("First words.")
+            broken.unlink()
+            expect(tab.get_by_role("alert")).to_have_count(0, **PATIENT)
+
+
+def test_where_a_draft_differs_from_the_build_the_tab_gets_the_build(small, tab):
+    small.edit("mkdocs.yml", "  font:", "  custom_dir: theme\n  font:")
+    theme = '{%% extends "base.html" %%}{%% block announce %%}%s {{ nav.homepage.toc | length }}{%% endblock %%}'
+    small.write("theme/main.html", theme % "Old")
+    with serving(small) as preview:
+        tab.goto(preview.address + "events/placed/")
+        expect(tab.locator(".md-banner")).to_have_text("Old 1", **PATIENT)
+        small.write("theme/main.html", theme % "New")
+        expect(tab.locator(".md-banner")).to_have_text("New 1", **PATIENT)
+
+
+def test_a_hook_acts_on_every_page_and_is_started_and_stopped_once(small):
+    hook = "def on_post_page(output, **_):\n    return output + 'Hooked'\n"
+    small.write("hook.py", hook + "on_startup = on_shutdown = lambda **given: print('Told', *given, flush=True)\n")
+    small.write("mkdocs.yml", small.read("mkdocs.yml") + "hooks: [hook.py]\n")
+    with serving(small) as preview:
+        small.event("Placed", semantic="Second words.")
+        until(lambda: "Second words." in fetched(preview, "/events/placed/"))
+        assert "Hooked" in fetched(preview, "/events/placed/")
+    assert [line for line in preview.log.read_text().splitlines() if "Told" in line] == ["Told command dirty", "Told"]
+
+
+def test_it_goes_on_after_a_hook_ends_the_build(small):
+    good = small.read("mkdocs.yml")
+    small.write("hook.py", "import os\ndef on_nav(nav, **_):\n    os._exit(3)\n")
+    small.write("mkdocs.yml", good + "hooks: [hook.py]\n")
+    with serving(small) as preview:
+        assert "The build ended before it was done." in preview.log.read_text()
+        small.write("mkdocs.yml", good)
+        until(lambda: builds(preview) == 1)
+
+
+def test_a_page_edited_by_hand_is_kept_aside_and_generated_again(small):
+    with serving(small) as preview:
+        until(lambda: builds(preview) == 1)
+        small.edit("site/events/placed.md", "First", "My")
+        until(lambda: builds(preview) == 2)
+        assert "First words." in fetched(preview, "/events/placed/")
+    assert "My words." in small.read(".eventbook-local/site/events/placed.md")

@@ -1,6 +1,6 @@
 """Finds the secrets in a catalog's files, with what its schemas say of each name."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from eventbook.model.event import Event
 from eventbook.model.json_values import json_key
@@ -8,7 +8,16 @@ from eventbook.model.location import Source
 from eventbook.model.secrets.values import Secret, secrets_in
 
 
-def secrets_by_file(sources: Sequence[Source], events: Sequence[Event]) -> dict[Source, list[Secret]]:
+def secrets_of(source: Source, is_message: bool, names: frozenset[str]) -> list[Secret]:
+    return list(secrets_in(source.data, is_message=is_message, names=names))
+
+
+def secrets_by_file(
+    sources: Sequence[Source],
+    events: Sequence[Event],
+    search: Callable[[Source, bool, frozenset[str]], list[Secret]] = secrets_of,
+) -> dict[Source, list[Secret]]:
+    """Whoever asks again and again may give a `search` that remembers."""
     samples = {sample.location.file for event in events for sample in event.samples}
     passwords: dict[str, set[str]] = {}
     for event in events:
@@ -17,8 +26,7 @@ def secrets_by_file(sources: Sequence[Source], events: Sequence[Event]) -> dict[
                 passwords.setdefault(file, set()).update(names)
     found = {}
     for source in sources:
-        names = passwords.get(source.file, set())
-        if secrets := list(secrets_in(source.data, is_message=source.file in samples, names=names)):
+        if secrets := search(source, source.file in samples, frozenset(passwords.get(source.file, ()))):
             found[source] = secrets
     return _confirmed(found, events) if found else found
 

@@ -1,8 +1,10 @@
 """Serves the preview on this machine only, and tells open tabs of each new build or problem."""
 
 import json
+import os
 import sys
 import threading
+from contextlib import suppress
 from http import HTTPStatus
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -11,7 +13,8 @@ from urllib.parse import unquote, urlsplit
 from uuid import uuid4
 
 from eventbook.model.errors import UsageError
-from eventbook.output.preview.builder import Pages
+from eventbook.output.preview.builder import Built
+from eventbook.output.preview.draft import NOT_FOUND_PAGE, Draft, NotYet
 from eventbook.render.templates import TEMPLATES
 
 _HOST = "127.0.0.1"
@@ -24,7 +27,10 @@ class _State(NamedTuple):
     id: str
     build: str
     """A tab reloads when this differs from its own."""
-    pages: Pages | None = None
+    draft: Draft | None = None
+    built: Built | None = None
+    """This is the last build that succeeded. A draft is newer."""
+    is_building: bool = False
     problem: str | None = None
 
 
@@ -47,16 +53,25 @@ class Server(ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
 
-    def show(self, pages: Pages) -> None:
-        self._announce(_State(uuid4().hex, uuid4().hex, pages))
+    def show(self, **changes: Any) -> None:
+        """Works like `change`, and open tabs reload."""
+        self.change(build=uuid4().hex, problem=None, **changes)
 
-    def show_problem(self, problem: str) -> None:
-        self._announce(self.state._replace(id=uuid4().hex, problem=problem))
-
-    def _announce(self, state: _State) -> None:
+    def change(self, **changes: Any) -> None:
         with self._changed:
-            self.state = state
+            self.state = self.state._replace(id=uuid4().hex, **changes)
             self._changed.notify_all()
+
+    def read(self, path: str) -> bytes | None:
+        """Gives a file of the site. For one that the draft cannot make, it waits for the build."""
+        state = self.state
+        while state.draft:
+            with suppress(NotYet):
+                return state.draft.read(path)
+            if not state.is_building:
+                break
+            state = self.state_after(state.id)
+        return state.built.read(path) if state.built else None
 
     def state_after(self, seen: str) -> _State:
         with self._changed:
@@ -73,7 +88,7 @@ class _Handler(SimpleHTTPRequestHandler):
 
     def do_GET(self) -> None:
         address, state = urlsplit(self.path), self.server.state
-        path, pages = address.path, state.pages
+        path, pages = address.path, state.draft or state.built
         if path == _NEWS:
             state = self.server.state_after(address.query)
             news = {"id": state.id, "build": state.build, "problem": state.problem}
@@ -83,33 +98,33 @@ class _Handler(SimpleHTTPRequestHandler):
         elif pages is None:
             self._send_page(HTTPStatus.SERVICE_UNAVAILABLE, _NO_PAGE, state)
         elif unquote(path).startswith(mount := unquote(pages.mount)):
-            self.directory = str(pages.folder)
-            self._send_file(Path(self.translate_path("/" + path.split("/", mount.count("/"))[-1])), pages, state)
+            self._send_file("/" + path.split("/", mount.count("/"))[-1], state)
         elif path in ("/", pages.mount.rstrip("/")):
             self._send(HTTPStatus.FOUND, "text/plain", b"", Location=pages.mount)
         else:
-            self._send_missing(pages, state)
+            self._send_missing(state)
 
     do_HEAD = do_GET
 
-    def _send_file(self, file: Path, pages: Pages, state: _State) -> None:
+    def _send_file(self, path: str, state: _State) -> None:
         address = urlsplit(self.path)
-        try:
-            if file.is_dir() and not address.path.endswith("/"):
-                folder = address._replace(path=f"{address.path}/").geturl()
-                return self._send(HTTPStatus.FOUND, "text/plain", b"", Location=folder)
-            file = file / "index.html" if file.is_dir() else file
-            content = file.read_bytes()
-        except (OSError, ValueError):
-            return self._send_missing(pages, state)
-        if file.suffix == ".html":
-            return self._send_page(HTTPStatus.OK, content, state)
-        return self._send(HTTPStatus.OK, self.guess_type(file), content)
+        self.directory = os.curdir
+        file = Path(self.translate_path(path))  # which drops whatever would lead out of the site
+        index = (file / "index.html").as_posix()
+        name = index if address.path.endswith("/") else file.as_posix()
+        content = self.server.read(name)
+        if content is None and name != index and self.server.read(index) is not None:
+            self._send(HTTPStatus.FOUND, "text/plain", b"", Location=address._replace(path=f"{address.path}/").geturl())
+        elif content is None:
+            self._send_missing(state)
+        elif name.endswith(".html"):
+            self._send_page(HTTPStatus.OK, content, state)
+        else:
+            self._send(HTTPStatus.OK, self.guess_type(name), content)
 
-    def _send_missing(self, pages: Pages, state: _State) -> None:
+    def _send_missing(self, state: _State) -> None:
         """The theme's page has the menu and the search, and reloads like any other once the address is a page again."""
-        file = pages.folder / "404.html"
-        self._send_page(HTTPStatus.NOT_FOUND, file.read_bytes() if file.is_file() else _NO_PAGE, state)
+        self._send_page(HTTPStatus.NOT_FOUND, self.server.read(NOT_FOUND_PAGE) or _NO_PAGE, state)
 
     def _send_page(self, status: HTTPStatus, page: bytes, state: _State) -> None:
         script = f'<script src="{_SCRIPT}" data-build="{state.build}" data-news="{_NEWS}"></script>'

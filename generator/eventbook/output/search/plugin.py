@@ -2,12 +2,13 @@
 
 import html
 import json
-from pathlib import Path
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.plugins import BasePlugin
 from mkdocs.structure.pages import Page
+from mkdocs.utils import write_file
 
 from eventbook.output.mkdocs_plugins import is_generated
 from eventbook.output.search.sections import Section, sections_of, without_bulk
@@ -16,6 +17,8 @@ from eventbook.render.site import script_of
 from eventbook.render.templates import TEMPLATES
 
 _FOLDER = "search"
+PROSE = f"{_FOLDER}/prose.js"
+"""It is made from the text of every page."""
 _SCRIPT_PARTS = ("script/dom", "search/load", "search/names", "search/prose", "search/results", "search/box")
 
 
@@ -29,7 +32,7 @@ class _Prose(NamedTuple):
 class Search(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
     """It does nothing where mkdocs.yml has turned Material's search off, or uses another theme."""
 
-    def __init__(self, names: SearchNames) -> None:
+    def __init__(self, names: Callable[[], SearchNames]) -> None:
         self._names = names
         self._pages: dict[str, _Prose] = {}
         self._enabled = False
@@ -50,20 +53,28 @@ class Search(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
         self._pages[page.file.src_uri] = _Prose(html.unescape(str(page.title)), page.url, generated, sections)
 
     def on_post_build(self, *, config: MkDocsConfig) -> None:
-        if not self._enabled:
-            return
-        things, tables, paths, summaries = self._names
-        ending = "/" if config.use_directory_urls else ".html"
-        files = {
-            "box.js": script_of((TEMPLATES / f"{part}.js").read_text(encoding="utf-8") for part in _SCRIPT_PARTS),
-            "box.css": (TEMPLATES / "search/box.css").read_text(encoding="utf-8"),
-            "names.js": _as_script({"ending": ending, "things": things, "tables": tables, "paths": paths}),
-            "prose.js": _as_script({"summaries": summaries, "pages": list(self._pages.values())}),
+        for path, text in self.files(config).items():
+            write_file(text().encode(), f"{config.site_dir}/{path}")
+
+    def files(self, config: MkDocsConfig) -> dict[str, Callable[[], str]]:
+        """Gives what makes each of the search's files, by its path in the built site."""
+
+        def names() -> str:
+            things, tables, paths, _ = self._names()
+            ending = "/" if config.use_directory_urls else ".html"
+            return _as_script({"ending": ending, "things": things, "tables": tables, "paths": paths})
+
+        makers = {
+            f"{_FOLDER}/box.js": lambda: script_of(_shipped(f"{part}.js") for part in _SCRIPT_PARTS),
+            f"{_FOLDER}/box.css": lambda: _shipped("search/box.css"),
+            f"{_FOLDER}/names.js": names,
+            PROSE: lambda: _as_script({"summaries": self._names().summaries, "pages": list(self._pages.values())}),
         }
-        folder = Path(config.site_dir, _FOLDER)
-        folder.mkdir(exist_ok=True)
-        for name, text in files.items():
-            (folder / name).write_text(text, encoding="utf-8", newline="\n")
+        return makers if self._enabled else {}
+
+
+def _shipped(name: str) -> str:
+    return (TEMPLATES / name).read_text(encoding="utf-8")
 
 
 def _as_script(value: object) -> str:

@@ -66,6 +66,11 @@ def _definitions(source: Source, *, nested: bool) -> Iterator[Definition]:
     return (Definition(name, written, Location(source, at)) for name, written, at in found if written)
 
 
+def defined_in(source: Source) -> Iterator[tuple[str, bool]]:
+    """A name that moves to the top of its file takes precedence that it did not have, so that counts as another."""
+    return ((one.name, nested) for nested in (False, True) for one in _definitions(source, nested=nested))
+
+
 class Names:
     def __init__(self, files: AvroFiles) -> None:
         self._files = files

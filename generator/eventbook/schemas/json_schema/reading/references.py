@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import unquote, urljoin
 
 from eventbook.model.errors import FindingsError
-from eventbook.model.location import Location
+from eventbook.model.location import Location, Source
 from eventbook.model.suggest import did_you_mean
 from eventbook.model.words import Phrase
 from eventbook.schemas.files import SchemaFiles, locate, relative_to
@@ -79,6 +79,16 @@ class _Names:
                 self.collect(value, where.at(keyword), resource, id_keywords)
 
 
+def _names_at(root: Location) -> _Names:
+    names, document = _Names(root), value_of(root)
+    names.collect(document, root, root, ("$id", "id") if draft_of(document) in (None, "draft-04") else ("$id",))
+    return names
+
+
+def identifiers_in(source: Source) -> Iterable[str]:
+    return _names_at(Location(source)).bases.values()
+
+
 class References:
     def __init__(self, files: SchemaFiles) -> None:
         self._files = files
@@ -97,9 +107,7 @@ class References:
 
     def _names_in(self, root: Location) -> _Names:
         if root not in self._names:
-            self._names[root] = names = _Names(root)
-            document = value_of(root)
-            names.collect(document, root, root, ("$id", "id") if draft_of(document) in (None, "draft-04") else ("$id",))
+            self._names[root] = _names_at(root)
         return self._names[root]
 
     @cached_property
