@@ -1,5 +1,7 @@
 """Protobuf is imported as completely as the other languages, from every kind of source."""
 
+import random
+
 import pytest
 
 from eventbook.importers.proto_outline import outline_of
@@ -22,7 +24,8 @@ def fields(work):
 
 
 def protos(work):
-    return sorted(path.relative_to(work.root / "contracts/events").as_posix() for path in work.root.rglob("*.proto"))
+    events = work.root / "contracts/events"
+    return sorted(path.relative_to(events).as_posix() for path in events.rglob("*.proto"))
 
 
 def adopt(work, source):
@@ -82,6 +85,8 @@ def test_a_single_file_brings_imports_from_above_it(work):
         ("message Wrapper { oneof kind { OrderPlaced a = 1; Money b = 2; } }", {"Wrapper", "OrderPlaced"}),
         ("message OrderPaid { map<string, .shop.Money> a = 1; }", {"OrderPaid", "OrderPlaced"}),
         ("message A { B b = 1; } message B { OrderPlaced c = 1; Money d = 2; }", {"A"}),
+        ("message BillPaid { BillPaidLine a = 1; } message BillPaidLine { Money a = 1; }", {"BillPaid", "OrderPlaced"}),
+        ("message GetRequest {} message GetResponse { Money a = 1; }", {"OrderPlaced"}),
         ("message Tree { repeated Tree below = 1; Money a = 2; }", {"Tree", "OrderPlaced"}),
         ("service S { rpc Watch(Money) returns (stream OrderPlaced) { option deprecated = true; } }", {"OrderPlaced"}),
         ('option java_package = "message Fake {"; /* message Old { Money a = 1; } */', {"Money", "OrderPlaced"}),
@@ -260,3 +265,59 @@ def test_the_corpus_imports_and_its_outlines_agree_with_protoc(work):
         assert found == {one.full_name: [field.name for field in one.fields] for one in tops}
         used = {field.message_type for one in tops for field in one.fields if field.message_type is not one}
         assert {one.full_name for one in tops if one in used} <= set(uses_in(outlines).as_fields)
+
+
+def test_googles_common_files_come_along_where_the_source_has_none(work):
+    text = proto("message Paid { google.rpc.Status s = 1; }", "google/rpc/status.proto")
+    adopt(work, work.sources.write("paid.proto", text))
+    assert "s.code" in fields(work)["paid v1"]
+    assert "common/paid/google/rpc/status.proto" in protos(work)
+
+
+def test_eventbooks_own_document_gives_each_file_back(work, repo):
+    texts = {
+        "events/orders/orders.proto": ORDERS,
+        "third_party/shop/money.proto": MONEY,
+        "events/old/paid.proto": proto("message Paid { Money sum = 1; }", "shop/money.proto"),
+        "events/old/shop/money.proto": MONEY.replace("minor", "cents"),
+    }
+    repo.write("contracts/catalog.yaml", {"title": "Shop", "protoPaths": ["third_party"]})
+    for name, text in texts.items():
+        repo.write(f"contracts/{name}", text)
+    for name, file in {"Placed": "orders/orders.proto#OrderPlaced", "OrderCancelled": "orders/orders.proto"}.items():
+        repo.write(f"contracts/events/{name}.event.yaml", {"eventType": name, "eventVersion": 1, "schema": file})
+    repo.write("contracts/events/old/paid.event.yaml", {"eventType": "Paid", "eventVersion": 1})
+    document = work.sources.write("asyncapi.yaml", repo.ok("asyncapi").out)
+    assert "Left out" not in adopt(work, document)
+    assert fields(work) == {"Placed v1": PLACED, "OrderCancelled v1": CANCELLED, "Paid v1": ["sum", "sum.cents"]}
+    assert sorted(path.read_text() for path in (work.root / "contracts").rglob("*.proto")) == sorted(texts.values())
+    assert [event.content_type for event in work.catalog().events] == [None] * 3
+    assert "keeps its own" not in repo.ok("import", document).out
+
+
+def test_the_catalogs_own_copy_is_not_taken_for_the_sources_file(work):
+    (work.root / ".git").mkdir(parents=True)
+    source = work.write("proto/paid.proto", proto("message Paid { Money sum = 1; }", "shop/money.proto"))
+    for name in ("minor", "cents"):
+        work.write("vendor/shop/money.proto", MONEY.replace("minor", name))
+        adopt(work, source)
+        assert fields(work) == {"paid v1": ["sum", f"sum.{name}"]}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_each_import_leads_to_its_own_file_however_the_names_collide(work, seed):
+    rng = random.Random(seed)
+    names = [f"{folder}{name}.proto" for folder in ("", "a/", "A/", "a/a/", "b/") for name in ("x", "X", "x-2")]
+    subjects, expected = [], {}
+    for event in range(20):
+        chain, references = rng.sample(names, 4), []
+        for depth, name in enumerate(chain):
+            below = f"T{event}x{depth - 1} t = 1;" if depth else f"bool end{event} = 1;"
+            subject = f"s{event}x{depth}" if depth < 3 else f"t{event}-value"
+            text = proto(f"message T{event}x{depth} {{ {below} }}", *(one["name"] for one in references))
+            saved = {"subject": subject, "version": 1, "id": len(subjects), "schemaType": "PROTOBUF", "schema": text}
+            subjects.append(saved | {"references": references})
+            references = [{"name": name, "subject": subject, "version": 1}]
+        expected[f"T{event}x3 v1"] = ["t", "t.t", "t.t.t", f"t.t.t.end{event}"]
+    work.ok("import", work.sources.write("subjects.json", subjects))
+    assert fields(work) == expected

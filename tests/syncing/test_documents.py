@@ -76,3 +76,15 @@ def test_a_namesake_on_another_topic_is_not_what_it_receives(company):
     legacy.commit()
     company.hub.ok("sync")
     assert subscriptions(company, "legacy") == ["Paid on wages"]
+
+
+def test_a_protobuf_payload_brings_its_imports(company):
+    legacy = company.member("legacy", path=PATH)
+    payload = {"schemaFormat": "application/vnd.google.protobuf", "schema": {"$ref": "../proto/sent.proto"}}
+    legacy.write(PATH, document("Legacy", ("ParcelSent", "parcels", payload)))
+    legacy.write("proto/sent.proto", 'syntax = "proto3"; import "lib/mass.proto"; message Sent { Mass mass = 1; }')
+    legacy.write("vendor/lib/mass.proto", 'syntax = "proto3"; message Mass { int32 grams = 1; }')
+    legacy.commit()
+    company.hub.ok("sync")
+    assert "x-schema-message: Sent" in company.hub.ok("asyncapi").out
+    assert "0 changed" in company.hub.ok("sync").out

@@ -17,6 +17,7 @@ JSON_SCHEMA = ".schema.json"
 AVRO = ".avsc"
 PROTOBUF = ".proto"
 ASYNCAPI = "AsyncAPI"
+REGISTRY = "Schema registry"
 LONGEST_TYPE = 490
 """Leaves room for a number that tells namesakes apart."""
 SHARED = "shared:"
@@ -73,7 +74,7 @@ class Imported:
     events: list[ImportedEvent] = field(default_factory=list)
     named: dict[Kind, dict[str, Form]] = field(default_factory=lambda: {kind: {} for kind in NAMED_KINDS})
     settings: Form = field(default_factory=dict)
-    """Holds keys of catalog.yaml. `title`, `description` and `version` only start a new one."""
+    """Holds keys of catalog.yaml. `title`, `description`, `version` and `registry` only start a new one."""
     envelope: ImportedSchema | None = None
     shared: dict[str, ImportedSchema] = field(default_factory=dict)
     """Holds the shared schemas, by keys that can name files: lower-case letters, digits and hyphens.

@@ -23,6 +23,7 @@ from eventbook.importers.readers.sources import SourceFiles
 from eventbook.importers.values import as_list, mapping
 from eventbook.importers.writing.existing import Existing
 from eventbook.importers.writing.prepare import prepare
+from eventbook.model import paths
 from eventbook.model.catalog import Catalog, Settings
 from eventbook.model.errors import FindingsError, UsageError
 from eventbook.model.event import Event
@@ -182,4 +183,8 @@ def _as_imported(event: Event, *, with_schema: bool) -> ImportedEvent:
     if with_schema and event.schema and standalone_suffix(event.schema) in (AVRO, JSON_SCHEMA):
         suffix = AVRO if event.schema.location.file.lower().endswith(AVRO) else JSON_SCHEMA
         schema = ImportedSchema(json.loads(event.schema.standalone_text("")), suffix)
+    elif with_schema and event.fields:
+        schema = ImportedSchema(
+            {"properties": {row.path: {} for row in event.fields if len(paths.parse(row.path)) == 1}}
+        )
     return ImportedEvent(event.type, event.version, entry, schema)

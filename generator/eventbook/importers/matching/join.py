@@ -14,7 +14,7 @@ from eventbook.render.names import slug
 
 _FIRST_KEYS = tuple(takewhile(lambda key: key != "headers", format_schema(EVENT.name)["properties"]))
 """These say who sends an event and where, and start its entry in the order of the format."""
-_ONLY_TO_START = ("title", "description", "version")
+_ONLY_TO_START = ("title", "description", "version", "registry")
 
 
 @dataclass

@@ -22,6 +22,8 @@ from eventbook.render.names import digest, slug
 FOLDER = f"{CONTRACTS}/.imports"
 _NOTICE = "What this source gave to `eventbook import`. Commit this file, and do not edit it."
 _FORMAT = 1
+Place = Path | str
+"""A source lies on disk, or at an address."""
 
 
 @dataclass(eq=False)
@@ -111,7 +113,7 @@ def read_ledger(root: Path) -> dict[str, Record]:
 
 
 def identify(
-    sources: Sequence[tuple[Path, Imported]], folders: Sequence[Path], earlier: dict[str, Record], root: Path
+    sources: Sequence[tuple[Place, Imported]], folders: Sequence[Path], earlier: dict[str, Record], root: Path
 ) -> dict[str, Record]:
     """A source is one that was imported before if two of these agree: its place, its name, and any of its events."""
     places = [_place(path, root) for path, _ in sources]
@@ -131,7 +133,7 @@ def identify(
             known.add(index)
             records[key] = Record(key, sources[index][1], earlier[key].place, dict(earlier[key].paths))
             records[key].folder = _folder(sources[index][0], folders, root, earlier[key].folder)
-    for index in sorted(set(range(len(sources))) - known, key=lambda index: sources[index][0]):
+    for index in sorted(set(range(len(sources))) - known, key=lambda index: Path(sources[index][0])):
         key = free_name(slug(sources[index][1].name), {*earlier, *records})
         records[key] = Record(key, sources[index][1], places[index], folder=_folder(sources[index][0], folders, root))
     return dict(sorted(records.items()))
@@ -145,13 +147,15 @@ def missing_from(
     return [record for record in earlier.values() if record.folder in places and record.id not in fresh]
 
 
-def _folder(path: Path, folders: Sequence[Path], root: Path, former: str = "") -> str:
+def _folder(path: Place, folders: Sequence[Path], root: Path, former: str = "") -> str:
     """A document belongs to the folder that it was found in, for as long as it lies there."""
-    around = {_place(one, root): one for one in path.parents}
+    around = {_place(one, root): one for one in path.parents} if isinstance(path, Path) else {}
     return former if former in around else next((place for place, one in around.items() if one in folders), "")
 
 
-def _place(path: Path, root: Path) -> str:
+def _place(path: Place, root: Path) -> str:
+    if isinstance(path, str):
+        return digest(path)
     try:
         return digest(Path(os.path.relpath(path, root)).as_posix())
     except ValueError:  # another drive

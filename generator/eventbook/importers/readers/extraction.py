@@ -87,6 +87,8 @@ class Extractor:
             return None
         if "x-schema-source" in mapping(value):
             language = BY_NAME.get(str(value.get("x-schema-language")))
+            if carried := self.proto_imports.carried(target):
+                return self.proto_files.schema(*carried)
             if language and language.suffixes == (PROTOBUF,):
                 return self._protobuf(target.at("x-schema-source"), event)
             if language and not language.is_data:

@@ -33,5 +33,15 @@ def is_version(name: str) -> bool:
     return bool(_VERSION.fullmatch(name))
 
 
+def package_version(package: str) -> Version | None:
+    """Reads `shop.orders.v2`."""
+    found = _VERSION.fullmatch(package.rpartition(".")[2])
+    return Version.parse(re.sub("[_-]", ".", found["version"])) if found else None
+
+
+def without_versions(package: str) -> str:
+    return ".".join(part for part in package.split(".") if not is_version(part))
+
+
 def lies_with_shared(path: Path) -> bool:
     return not _SHARED_PLACES.isdisjoint(part.lower() for part in path.parts[:-1])

@@ -8,7 +8,11 @@ import posixpath
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cache, lru_cache
 from graphlib import CycleError, TopologicalSorter
+from importlib.metadata import PackagePath
+from importlib.metadata import files as package_files
+from pathlib import PurePosixPath
 
 from eventbook.files.tree import is_ignored
 from eventbook.importers.model import PROTOBUF, Imported, ImportedSchema
@@ -31,17 +35,43 @@ class ProtoFile:
     """Holds the files that were found, by the names in its text."""
 
 
+@lru_cache(maxsize=1024)
 def imports_in(text: str) -> list[str]:
     """The well-known types are left out, since they come with eventbook."""
     return [one.name for one in scan(text).imports if one.name not in well_known()]
 
 
+@lru_cache(maxsize=256)
+def common_file(name: str) -> ProtoFile | None:
+    """Gives one of Google's common files, such as `google/type/date.proto`, which few sources keep a copy of."""
+    if name not in _common_paths():
+        return None
+    text = _common_paths()[name].read_text(encoding="utf-8")
+    return ProtoFile(name, text, {other: file for other in imports_in(text) if (file := common_file(other))})
+
+
+@cache
+def _common_paths() -> dict[str, PackagePath]:
+    return {
+        path.as_posix(): path for path in package_files("googleapis-common-protos") or () if path.suffix == PROTOBUF
+    }
+
+
 def bundled(main: ProtoFile, texts: Mapping[str, str]) -> ProtoFile:
-    """Gives `main` with its imports, where `texts` holds all of those by the names that import them."""
+    """Gives `main` with its imports, where `texts` holds those by the names that import them."""
     files = {name: ProtoFile(name, text) for name, text in texts.items()}
     for file in (main, *files.values()):
-        file.imports = {name: files[name] for name in imports_in(file.text) if name in files}
+        found = ((name, files.get(name) or common_file(name)) for name in imports_in(file.text))
+        file.imports = {name: other for name, other in found if other}
     return main
+
+
+def name_near(importer: ProtoFile, place: str, found: str, name: str) -> str:
+    """Gives the name that keeps an import as near to its importer as it was, at `found`, to that one's `place`."""
+    for folder, own_folder in zip(PurePosixPath(place).parents, PurePosixPath(importer.name).parents, strict=False):
+        if posixpath.normpath(f"{folder}/{name}") == found:
+            return posixpath.normpath(f"{own_folder}/{name}")
+    return name
 
 
 class ProtoFiles:

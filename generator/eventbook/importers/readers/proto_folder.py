@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eventbook.importers.proto_outline import Message, Outline, outline_of
-from eventbook.importers.readers.file_names import is_version, lies_with_shared, name_and_version
+from eventbook.importers.readers.file_names import lies_with_shared, name_and_version, package_version, without_versions
 from eventbook.importers.readers.proto_files import ProtoFile
 from eventbook.importers.readers.proto_messages import Uses, events_in, uses_in
 from eventbook.model.version import Version
@@ -45,8 +45,7 @@ class ProtoFolder:
         ]
 
     def _package(self, path: Path) -> str:
-        parts = self._outlines[self._files[path]].package.split(".")
-        return ".".join(part for part in parts if not is_version(part))
+        return without_versions(self._outlines[self._files[path]].package)
 
     def _found(self, uses: Uses, imported: Collection[ProtoFile]) -> Iterator[ProtoEvent]:
         for path, file in self._files.items():
@@ -54,7 +53,7 @@ class ProtoFolder:
             if len(self._files) > 1 and _holds_types(path, outline):
                 continue
             name, version = name_and_version(self._root_name / path)
-            version = version or name_and_version(Path("package", outline.package.rpartition(".")[2]))[1]
+            version = version or package_version(outline.package)
             if not (outline.messages or outline.declares_more or is_imported):
                 yield ProtoEvent(path, None, name, version)  # so that what is wrong with it gets reported
             for message in events_in(outline, uses, is_imported=is_imported):
@@ -83,4 +82,5 @@ class ProtoFolder:
 
 def _holds_types(path: Path, outline: Outline) -> bool:
     is_library = any(f"{outline.package}.".startswith(f"{one}.") for one in _LIBRARIES)
+    is_library |= "/google/protobuf/" in f"/{path.as_posix()}"
     return is_library or lies_with_shared(path) or not _OTHER_PEOPLES.isdisjoint(map(str.lower, path.parts[:-1]))

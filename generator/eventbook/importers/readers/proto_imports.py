@@ -7,61 +7,72 @@ from pathlib import PurePosixPath
 
 from eventbook.importers.model import PROTOBUF
 from eventbook.importers.readers.places import WEB, key_of
-from eventbook.importers.readers.proto_files import ProtoFile, imports_in
-from eventbook.importers.readers.sources import SourceFiles
+from eventbook.importers.readers.proto_files import ProtoFile, common_file, imports_in, name_near
+from eventbook.importers.readers.sources import SourceFiles, value_at
 from eventbook.model.errors import FindingsError
-from eventbook.schemas.graph import grouped
+from eventbook.model.location import Location
+from eventbook.schemas.graph import grouped, reached
+from eventbook.schemas.protobuf.asyncapi import sources_in
 
 
 class ProtoImports:
     def __init__(self, files: SourceFiles) -> None:
         self._files = files
-        self.by_key: dict[str, ProtoFile] = {}
-        """Holds each file that has been read."""
+        self._by_key: dict[str, ProtoFile] = {}
 
     def file(self, key: str) -> ProtoFile:
         """Gives a file of the source with all that it imports. Raises `FindingsError`."""
-        if key not in self.by_key:
+        if key not in self._by_key:
             inside = posixpath.relpath(f"/{key}", f"/{self._files.folder_key}")
             name = posixpath.basename(key.partition("?")[0]) if inside.startswith("../") else inside
-            self.by_key[key] = self.completed(ProtoFile(name, self._files.document(key).data), key)
-        return self.by_key[key]
+            self._by_key[key] = self.completed(ProtoFile(name, self._files.document(key).data), key)
+        return self._by_key[key]
 
     def completed(self, main: ProtoFile, key: str) -> ProtoFile:
         """Finds the imports of a text that stands in the file `key`. One that is not found stays out."""
         if key.lower().endswith(PROTOBUF):
-            self.by_key[key] = main  # an import may lead back to it
+            self._by_key[key] = main  # an import may lead back to it
         pending = [(main, key)]
         for importer, place in pending:
             for name in imports_in(importer.text):
-                found, wanted = self._nearby(name, place, importer.name) or (self._anywhere(name, place), name)
-                if found and found not in self.by_key:
-                    self.by_key[found] = ProtoFile(wanted, self._files.document(found).data)
-                    pending.append((self.by_key[found], found))
-                if found:
-                    importer.imports[name] = self.by_key[found]
+                found = self._nearby(name, place) or self._anywhere(name, place)
+                if found and found not in self._by_key:
+                    text = self._files.document(found).data
+                    self._by_key[found] = ProtoFile(name_near(importer, place, found, name), text)
+                    pending.append((self._by_key[found], found))
+                if other := self._by_key[found] if found else common_file(name):
+                    importer.imports[name] = other
         return main
 
-    def _nearby(self, name: str, place: str, own_name: str) -> tuple[str, str] | None:
-        """Looks as a catalog does. Gives the file, and the name that keeps it as near to its importer."""
+    def carried(self, payload: Location) -> tuple[ProtoFile, str] | None:
+        """Gives the file and the message of a payload in eventbook's own document, which carries all its files."""
+        sources = sources_in(value_at(payload), value_at(Location(payload.source, ("components", "schemas"))))
+        if sources is None:
+            return None
+        name = sources.main.removeprefix("events/").removeprefix("common/")
+        files = {sources.main: ProtoFile(name, sources.texts[sources.main])}
+        for place in reached([sources.main], lambda one: sources.imports[one].values(), str):
+            for name, found in sources.imports[place].items():
+                other = ProtoFile(name_near(files[place], place, found, name), sources.texts[found])
+                files[place].imports[name] = files.setdefault(found, other)
+        return files[sources.main], sources.message
+
+    def _nearby(self, name: str, place: str) -> str | None:
+        """Looks as a catalog does."""
         if not name.lower().endswith(PROTOBUF) or "\0" in name:
             return None
         if place.startswith(WEB):
             return self._fetched(name, place)
-        own_folders = iter(PurePosixPath(own_name).parents)
-        for folder in PurePosixPath(place).parents:
-            path, own_folder = posixpath.normpath(f"{folder}/{name}"), next(own_folders, ".")
-            if path != place and self._files.find(path):
-                return path, posixpath.normpath(f"{own_folder}/{name}")
-        return None
+        tried = (posixpath.normpath(f"{folder}/{name}") for folder in PurePosixPath(place).parents)
+        return next((path for path in tried if path != place and self._files.find(path)), None)
 
-    def _fetched(self, name: str, place: str) -> tuple[str, str] | None:
+    def _fetched(self, name: str, place: str) -> str | None:
         address = PurePosixPath("/" + place.partition("?")[0].split("/", 3)[-1])
         server = "/".join(place.split("/", 3)[:3])
         for url in (server + posixpath.normpath(posixpath.join(folder, name)) for folder in address.parents):
             with suppress(FindingsError):
                 if url != place and self._files.peek(url):
-                    return url, name
+                    return url
         return None
 
     def _anywhere(self, name: str, place: str) -> str | None:
@@ -74,5 +85,7 @@ class ProtoImports:
 
     @cached_property
     def _by_base_name(self) -> dict[str, list[str]]:
-        paths = self._files.files_below(self._files.repository_key)
-        return grouped((path.name, key_of(path)) for path in paths if path.suffix.lower() == PROTOBUF)
+        paths = (one for one in self._files.files_below(self._files.repository_key) if one.suffix.lower() == PROTOBUF)
+        return grouped(
+            (one.name, key_of(one)) for one in paths if not any(map(one.is_relative_to, self._files.generated))
+        )

@@ -41,9 +41,15 @@ def uses_in(outlines: Sequence[Outline]) -> Uses:
     parts = {name for names in fields.values() for name in names}
 
     def facts_in(user: str) -> list[str]:
-        return [name for name in fields.get(user, ()) if states_a_fact(known[name].name)]
+        """`OrderPlacedLine` is named after `OrderPlaced`, and states no fact of its own."""
+        facts = (name for name in fields.get(user, ()) if states_a_fact(known[name].name))
+        return [name for name in facts if not (states_a_fact(user) and name.startswith(user))]
 
     calls = {name for _, name in used(one for outline in outlines for one in outline.call_types)}
+    paired = (
+        name.removesuffix("Request") for name in known if name.endswith("Request")
+    )  # their service may be elsewhere
+    calls |= {stem + end for stem in paired if f"{stem}Response" in known for end in ("Request", "Response")}
     return Uses(parts, calls, parts.intersection(reached(known.keys() - parts, facts_in, str)))
 
 

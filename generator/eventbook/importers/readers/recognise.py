@@ -1,6 +1,7 @@
 """Tells what kind of source a path is, and reads it."""
 
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from eventbook.importers.readers.folder_scan import linked_folders, read_if_soun
 from eventbook.importers.readers.openapi_files import describes_requests, is_openapi
 from eventbook.importers.readers.options import Options
 from eventbook.importers.readers.places import bare_name, key_of, shown, walk
+from eventbook.importers.readers.registry_exports import subjects_in
 from eventbook.importers.readers.schema_folder import SchemaFolderReader
 from eventbook.importers.readers.source_tree import DECLARES_ASYNCAPI, is_schema
 from eventbook.importers.readers.sources import SourceFiles
@@ -27,6 +29,7 @@ from eventbook.model.secrets import without_secrets
 from eventbook.model.words import listed
 from eventbook.schemas.languages import TEXT_SUFFIXES
 
+_NAMES_A_SUBJECT = re.compile(rb'"subject"\s*:')
 _SHOWN_CAUSES, _SHOWN_FILES = 5, 10
 _READABLE = "AsyncAPI 2 or 3, an EventCatalog folder, or JSON Schema, Avro, Protobuf or XML Schema files"
 
@@ -35,10 +38,14 @@ def read_source(written: str, options: Options, contracts: Path) -> list[tuple[P
     """Gives each source at that path, with its own path: a folder may hold several documents."""
     path = Path(os.path.abspath(written))
     if "://" in written:
-        raise UsageError("{url} is an address. Download it, and import the file.", url=without_secrets(written))
+        raise UsageError(
+            "{url} is an address. Download it and import the file, or give a registry with --registry.",
+            url=without_secrets(written),
+        )
     if not path.exists():
         raise UsageError("{path} does not exist.", path=written)
     files = SourceFiles(path, options.allow_remote)
+    files.generated = contracts, contracts.parent / "site", contracts.parent / "build"
     try:
         found = _read_folder(files, path, options, contracts) if path.is_dir() else _read_file(files, path, options)
     except FindingsError as error:
@@ -63,7 +70,27 @@ def _read_file(files: SourceFiles, path: Path, options: Options) -> list[tuple[P
     if is_openapi(document) and describes_requests(document):
         message = "{file} is OpenAPI, which describes requests and not events. Give {kinds}."
         raise UsageError(message, file=path.name, kinds=_READABLE)
-    return _with_events(path, SchemaFolderReader(files, path.parent, name_and_version(path)[0]).read([path]))
+    return _read_schemas(files, path, [path], options)
+
+
+def _read_schemas(
+    files: SourceFiles, source: Path, paths: Sequence[Path], options: Options, causes: Sequence[str] = ()
+) -> list[tuple[Path, Imported]]:
+    root, name = (source, source.name) if source.is_dir() else (source.parent, name_and_version(source)[0])
+    imported = SchemaFolderReader(files, root, name).read(paths)
+    if not imported.events:
+        parsed = (
+            read_if_sound(files, one, [], signs=_NAMES_A_SUBJECT) for one in paths if one.suffix.lower() == ".json"
+        )
+        if places := [where for one in parsed if one for where in subjects_in(one)]:
+            from eventbook.importers.readers.registry.exported import ExportedSubjects  # httpx is slow to import
+            from eventbook.importers.readers.registry.reader import read_registry
+
+            imported = read_registry(ExportedSubjects(places), None, options.published())
+            used = {where.file for where in places}
+            if others := [shown(key_of(one)) for one in paths if key_of(one) not in used]:
+                imported.notes.append(f"Files that hold no subject: {listed(others, _SHOWN_FILES)}.")
+    return _with_events(source, imported, causes)
 
 
 def _read_folder(files: SourceFiles, folder: Path, options: Options, contracts: Path) -> list[tuple[Path, Imported]]:
@@ -73,15 +100,14 @@ def _read_folder(files: SourceFiles, folder: Path, options: Options, contracts: 
         if catalog.events or catalog.services:
             return [(folder, catalog)]
         causes = catalog.notes
-    generated = (contracts, contracts.parent / "site", contracts.parent / "build")
-    own = [top for top in generated if top.is_relative_to(folder) and top != folder]
+    own = [top for top in files.generated if top.is_relative_to(folder) and top != folder]
     paths = [path for path in walk(folder) if not any(map(path.is_relative_to, own))]
     if folder == contracts or any(path.name.lower().endswith(ENTRY_SUFFIXES) for path in paths):
         message = "{folder} holds eventbook contracts already. Import the schemas from a folder of their own."
         raise UsageError(message, folder=folder)
     links = [f"{shown(key_of(one))} is left out: it is a link to another folder." for one in linked_folders(folder)]
     found = _read_documents(files, paths, options)
-    found = found or _with_events(folder, SchemaFolderReader(files, folder, folder.name).read(paths), causes)
+    found = found or _read_schemas(files, folder, paths, options, causes)
     found[0][1].notes += links
     return found
 

@@ -70,6 +70,8 @@ class SourceTree:
         repository = next((one for one in (folder, *folder.parents) if (one / ".git").exists()), folder)
         self._homes = source, folder, repository
         self.folder_key, self.repository_key = key_of(folder), key_of(repository)
+        self.generated: Sequence[Path] = ()
+        """These folders are the catalog's own. What an earlier import copied there is no part of the source."""
         self.homes = Homes()
         """A source has no members."""
         self.addresses: dict[str, str] = {}

@@ -159,7 +159,10 @@ class EventFiles:
             self._updates.delete(path)
             self._create_part(event, part, stem)
             return True
-        if (given and given[1]) != (before and before[1]):
+        is_a_copy = (
+            given and shared_now and path and self._updates.is_unedited(path, given[0].imported.text_of(given[1]))
+        )
+        if (given and given[1]) != (before and before[1]) and not is_a_copy:
             now = "another" if given else "none"
             self._updates.notes.append(f"{entry} keeps its own {part}, although the source gives {now} now.")
         return False

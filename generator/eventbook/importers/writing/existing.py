@@ -8,7 +8,9 @@ from typing import Any
 from eventbook.files.overlay import Overlay
 from eventbook.files.tree import Folder
 from eventbook.importers.matching.claims import Identity
-from eventbook.importers.values import mapping, scalar
+from eventbook.importers.matching.ledger import read_ledger
+from eventbook.importers.model import REGISTRY
+from eventbook.importers.values import as_list, mapping, scalar
 from eventbook.loading.contract_files import Files
 from eventbook.loading.forms import read_form
 from eventbook.loading.load import load_catalog
@@ -54,6 +56,14 @@ class Existing:
             return load_catalog(self.files.tree)
         except LoadError as error:
             return error.partial
+
+    def published(self) -> set[str]:
+        """Gives the subjects of the events that did not come from a registry."""
+        if not self.entries:
+            return set()
+        sources = (record.imported for record in read_ledger(self.root).values() if record.imported.kind == REGISTRY)
+        imported = {name for one in sources for event in one.events for name in as_list(event.entry.get("subject"))}
+        return {subject for event in self.catalog.events for subject in event.subjects} - imported
 
     def values(self, file: str) -> dict[str, Any]:
         return mapping(self.files.peek(file).data)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from eventbook.files.document import read_document
 from eventbook.files.transaction import SITE_SETTINGS
-from eventbook.importers.matching.ledger import Record, identify, missing_from, read_ledger
+from eventbook.importers.matching.ledger import Place, Record, identify, missing_from, read_ledger
 from eventbook.importers.model import Form, Imported, ImportedSchema, stated
 from eventbook.importers.writing.avro_sharing import keep_types_apart
 from eventbook.importers.writing.excuses import excuse_imported
@@ -42,7 +42,7 @@ class Outcome:
 
 
 def prepare(
-    sources: Sequence[tuple[Path, Imported]],
+    sources: Sequence[tuple[Place, Imported]],
     existing: Existing,
     folders: Sequence[Path] = (),
     *,

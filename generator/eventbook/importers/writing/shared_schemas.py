@@ -69,7 +69,8 @@ class SharedSchemas:
         folder = posixpath.dirname(file)
         links = {SHARED + key: _reference(self.path(record, key), folder) for key in schema.uses}
         found = _links_in(schema.content) if links else ()
-        changes = {pointer: links[target] for pointer, target in found if target in links}
+        parted = ((pointer, *target.partition("#")) for pointer, target in found)
+        changes = {pointer: links[key] + mark + fragment for pointer, key, mark, fragment in parted if key in links}
         return with_changes(schema.content, changes) if changes else schema.content
 
     def provide(self, record: Record, schema: ImportedSchema) -> None:

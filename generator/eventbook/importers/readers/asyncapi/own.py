@@ -106,7 +106,9 @@ class _Reader:
         if entry.get("retention") == self._imported.named[TOPIC].get(address or "", {}).get("retention"):
             entry.pop("retention", None)
         content_type, label = given.get("contentType"), f"{given['name']} v{given['x-event-version']}"
-        is_avro = "avro" in scalar(mapping(given.get("payload")).get("schemaFormat"))
+        payload = mapping(given.get("payload"))
+        usual = "avro/binary" if "avro" in scalar(payload.get("schemaFormat")) else "application/json"
+        usual = "application/x-protobuf" if "x-schema-message" in payload else usual
         correlation = mapping(given.get("correlationId"))
         return entry | stated(
             producers=[name for name in as_list(entry.pop("producers", None)) if name != entry.get("owner")],
@@ -114,7 +116,7 @@ class _Reader:
             semantic=given.get("description"),
             tags=[mapping(tag).get("name") for tag in as_list(given.get("tags"))],
             correlationId=correlation if "description" in correlation else correlation.get("location"),
-            contentType=None if content_type == ("avro/binary" if is_avro else "application/json") else content_type,
+            contentType=None if content_type == usual else content_type,
         )
 
     def _schemas(self, event: ImportedEvent, message: Location, *, unwrap: bool) -> None:

@@ -1,0 +1,1 @@
+"""Reads the subjects of a schema registry."""
