@@ -4,12 +4,18 @@ import fcntl
 import os
 import pty
 import select
+import signal
 import struct
 import subprocess
 import termios
 
 PATIENCE = 120
 """No test rests on it: it only ends one that would hang."""
+
+
+def _take_over(terminal):
+    fcntl.ioctl(terminal, termios.TIOCSCTTY)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # a shell's background job ignores Ctrl-C, and so would its children
 
 
 class Terminal:
@@ -22,7 +28,7 @@ class Terminal:
             cwd=cwd,
             env=environment | {"TERM": "xterm", "NO_COLOR": "1"} | (env or {}),
             start_new_session=True,
-            preexec_fn=lambda: fcntl.ioctl(slave, termios.TIOCSCTTY),
+            preexec_fn=lambda: _take_over(slave),
             **{"stdin": slave, "stdout": slave, "stderr": slave} | streams,
         )
         os.close(slave)

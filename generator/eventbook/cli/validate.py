@@ -1,39 +1,42 @@
 """Checks real messages against the catalog: JSON Lines, JSON documents or arrays, and `kcat -J` records.
 
-It names each bad line and field without quoting values, lists the fields that no contract declares,
-and counts the messages by type and version.
+A record's topic, key and headers are checked too, and its value may be Avro, Protobuf or JSON, framed or not.
+Each kind of fault is reported once, with a count and the first places, and no value is quoted.
 """
 
 import argparse
 import io
 import json
 import os
+import signal
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import nullcontext
-from dataclasses import replace
-from itertools import chain, groupby
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
 from typing import cast
 
 from eventbook.cli.common import add_format, opened
+from eventbook.model import progress
 from eventbook.model.errors import UsageError
 from eventbook.model.finding import Finding
 from eventbook.model.version import name_and_version
-from eventbook.output.findings import json_, print_findings, text
+from eventbook.model.writers import Writers
+from eventbook.output.findings import print_findings, text
 from eventbook.runtime.catalog import Catalog
 from eventbook.runtime.contract import Contract
 from eventbook.runtime.errors import ContractError
-from eventbook.runtime.traffic import tally
-from eventbook.runtime.traffic.capture import Capture
+from eventbook.runtime.traffic.capture import Capture, Item
 from eventbook.runtime.traffic.checker import Traffic
+from eventbook.runtime.traffic.kinds import KINDS
+from eventbook.runtime.traffic.tally import Tally
 
 EXAMPLES = """\
 examples:
   eventbook validate orders.jsonl
   kcat -C -b localhost:9092 -t orders -e -J | eventbook validate -
+  eventbook validate --registry https://registry.example.com orders.kcat
   eventbook validate --event OrderPlaced@2 payloads.json     messages without an envelope
 """
-_HELD = 1000
 _STDIN = "<stdin>"
 
 
@@ -42,11 +45,13 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--event", metavar="TYPE[@VERSION]", help="the contract of every message, where no envelope names it"
     )
+    parser.add_argument("--registry", metavar="URL", help="the schema registry that knows the ids of framed messages")
     parser.add_argument(
         "--max-errors",
         type=_positive,
+        default=KINDS,
         metavar="N",
-        help=f"list N errors and only count the rest (default: all as text, {_HELD} in other formats)",
+        help=f"list N kinds of error and only count the rest (default: {KINDS})",
     )
     add_format(parser)
 
@@ -59,27 +64,36 @@ def _positive(written: str) -> int:
 
 def run(args: argparse.Namespace) -> int:
     source = opened(args)
-    root, catalog = source.folder, Catalog(source.load())
-    versions = _named(catalog, args.event) if args.event is not None else ()
-    traffic = Traffic(catalog.router, versions)
-    arrays = any(one.entry.root and one.entry.root.types == ("array",) for one in versions)
-    for file in args.files:
-        if file != "-":
-            os.stat(file)  # so that a misspelt name is refused before any work
-    limit = args.max_errors or (None if args.format == "text" else _HELD)
-    findings = chain(tally.capped(_check(traffic, args.files, arrays), limit), tally.closing(traffic), source.remarks())
-    if args.format == "text":
+    loaded, tally = source.load(), Tally(args.max_errors)
+    with _writers(args.registry) as writers:
+        catalog = Catalog(loaded, writers)
+        versions = _named(catalog, args.event) if args.event is not None else ()
+        arrays = any(one.entry.root and one.entry.root.types == ("array",) for one in versions)
+        for file in args.files:
+            if file != "-":
+                os.stat(file)  # so that a misspelt name is refused before any work
         try:
-            _stream(findings)
-        except KeyboardInterrupt:  # it came while printing, not while reading
-            traffic.interrupted = True
-            _stream(tally.closing(traffic))
-        print(tally.as_table(traffic))
-    elif args.format == "json":
-        print(json.dumps({"findings": list(map(json_.as_data, findings)), **tally.as_data(traffic)}, indent=2))
-    else:
-        print_findings([*findings, tally.as_finding(traffic)], args.format, sys.stdout, root)
-    return 130 if traffic.interrupted else int(bool(traffic.invalid) or not traffic.valid)
+            _check(Traffic(loaded, catalog.router, tally, versions), tally, args.files, arrays)
+            status = int(bool(tally.invalid) or not tally.valid)
+        except KeyboardInterrupt:  # a live pipe has no other end, and its report is still wanted
+            status = 130
+        except (UsageError, OSError):
+            if tally.invalid and args.format == "text":
+                sys.stdout.write(text.listing(tally.findings(), colour=text.wants_colour(sys.stdout)))
+            raise
+    _report(tally, source.remarks(), args.format, source.folder)
+    return status
+
+
+@contextmanager
+def _writers(url: str | None) -> Iterator[Writers | None]:
+    if url is None:
+        yield None
+        return
+    from eventbook.registry.client import Registry  # httpx is slow to import
+
+    with Registry(url) as registry:
+        yield registry.writer_schema
 
 
 def _named(catalog: Catalog, written: str) -> Sequence[Contract]:
@@ -87,23 +101,48 @@ def _named(catalog: Catalog, written: str) -> Sequence[Contract]:
     return [catalog.event(name, str(version))] if version else catalog.versions(name)
 
 
-def _check(traffic: Traffic, files: Sequence[str], arrays_are_messages: bool) -> Iterator[Finding]:
-    try:
+def _check(traffic: Traffic, tally: Tally, files: Sequence[str], arrays_are_messages: bool) -> None:
+    with _termination_as_interrupt():
         for file in files:
             with nullcontext(cast(io.BufferedReader, sys.stdin.buffer)) if file == "-" else open(file, "rb") as stream:
-                capture = Capture(stream, arrays_are_messages=arrays_are_messages)
-                yield from traffic.check(_STDIN if file == "-" else file, capture)
-    except ContractError as error:
-        raise UsageError("{error} Use --event TYPE[@VERSION].", error=error.wording) from None
-    except KeyboardInterrupt:  # a live pipe has no other end, and its counts are still wanted
-        traffic.interrupted = True
+                with progress.idle():  # until it sends something, the program before this one may ask for a password
+                    capture = Capture(stream, arrays_are_messages=arrays_are_messages)
+                try:
+                    traffic.check(_STDIN if file == "-" else file, _watched(capture, tally, is_typed=stream.isatty()))
+                except ContractError as error:
+                    raise UsageError("{error} Use --event TYPE[@VERSION].", error=error.wording) from None
 
 
-def _stream(findings: Iterable[Finding]) -> None:
-    """Prints each finding as it comes, under one heading for each file."""
-    colour = text.wants_colour(sys.stdout)
-    for _, group in groupby(findings, key=lambda one: one.file):
-        for index, finding in enumerate(group):
-            lines = text.listing([replace(finding, file=None) if index else finding], colour=colour)
-            sys.stdout.write(lines.removesuffix("\n"))
-        print()
+@contextmanager
+def _termination_as_interrupt() -> Iterator[None]:
+    """`timeout` and a CI runner end a live pipe with this signal, where a person presses Ctrl-C."""
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+def _watched(items: Iterable[Item], tally: Tally, *, is_typed: bool) -> Iterable[Item]:
+    """The report comes at the end, so a live pipe shows meanwhile whether there is anything to report."""
+
+    def counting() -> Iterator[Item]:
+        with progress.idle() if is_typed else progress.phase("Checking messages") as phase:
+            for item in items:
+                yield item
+                if phase:
+                    phase.done += 1
+                    if tally.invalid:
+                        phase.label = f"Checking messages, {tally.invalid:,} invalid"
+
+    return counting() if progress.current() else items
+
+
+def _report(tally: Tally, remarks: Sequence[Finding], form: str, root: Path) -> None:
+    if form == "text":
+        sys.stdout.write(text.listing([*tally.findings(), *remarks], colour=text.wants_colour(sys.stdout)))
+        print(tally.as_text())
+    elif form == "json":
+        print(json.dumps(tally.as_data(remarks), indent=2))
+    else:
+        print_findings([*tally.findings(), *remarks, tally.as_finding()], form, sys.stdout, root)

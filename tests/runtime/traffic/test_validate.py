@@ -1,6 +1,5 @@
 import io
 import json
-import os
 import signal
 import subprocess
 import sys
@@ -13,40 +12,9 @@ from hypothesis import strategies as st
 
 from eventbook import InvalidMessageError
 from eventbook.runtime.traffic.capture import Capture
-from support import EVENTBOOK, PROJECT, Repo
-
-SECRET = "private.person@example.com"
-
-
-def lines(*messages):
-    return "".join((one if isinstance(one, str) else json.dumps(one)) + "\n" for one in messages)
-
-
-def kcat(payload, topic="orders.order.events.v1"):
-    return {"topic": topic, "partition": 0, "offset": 1, "tstype": "create", "ts": 1, "key": None, "payload": payload}
-
-
-@pytest.fixture
-def validate(tmp_path):
-    def run(content, *options, root=PROJECT):
-        scratch = Repo(tmp_path / "scratch")
-        scratch.write("dump", content)
-        result = scratch.run("-C", root, "validate", "dump", *options)
-        assert "private" not in result.out + result.err
-        return result
-
-    return run
-
-
-def report(validate, content, *options, **where):
-    result = validate(content, "--format", "json", *options, **where)
-    data = json.loads(result.out)
-    assert result.status == any(one["severity"] == "error" for one in data["findings"])
-    return data
-
-
-def places(data):
-    return [(one.get("line"), one["rule"], one.get("field")) for one in data["findings"]]
+from runtime.traffic.captures import ORDERS, SECRET, kcat, lines, places, report, sent
+from support import EVENTBOOK, PROJECT
+from terminal import Terminal
 
 
 def test_it_names_each_bad_line_and_field_and_ends_with_counts(validate, order):
@@ -60,7 +28,7 @@ def test_it_names_each_bad_line_and_field_and_ends_with_counts(validate, order):
         "    4  error    `eventType` names no event in the catalog. [unknown-message]\n"
         "                → Add its contract, or name it with --event if it has no envelope.\n"
         "    5  error    The message is not JSON: expected value at column 1. [unreadable-message]\n"
-        "    3  warning  `OrderPlaced v1` does not declare `traceId`, seen in 1 message. [undeclared-field]\n"
+        "    3  warning  OrderPlaced v1: `traceId` is sent, but not declared. [undeclared-field]\n"
         "                → Declare it in the schema, or stop sending it.\n"
         "\n"
         "Event                Valid  Invalid\n"
@@ -85,8 +53,8 @@ SHAPES = {
     "array": json.dumps,
     "pretty array": lambda many: json.dumps(many, indent="\t"),
     "batches": lambda many: lines(many[:7], [], many[7:]),
-    "kcat": lambda many: lines(*(kcat(json.dumps(one)) for one in many), "% Reached end of topic orders [0]"),
-    "kcat, decoded": lambda many: lines(*map(kcat, many)),
+    "kcat": lambda many: lines(*(sent(one) for one in many), "% Reached end of topic orders [0]"),
+    "kcat, decoded": lambda many: lines(*(sent(one, payload=one) for one in many)),
 }
 
 
@@ -169,13 +137,15 @@ def test_an_array_that_is_cut_short_does_not_pass(validate, order):
         assert (data["valid"], data["invalid"]) == (2, 1)
 
 
-@pytest.mark.parametrize("content", ["", "\n\n", "[]", b"\xef\xbb\xbf", lines(kcat(None))])
+@pytest.mark.parametrize("content", ["", "\n\n", "[]", b"\xef\xbb\xbf", lines(kcat(None, key="a"))])
 def test_nothing_to_check_is_not_a_pass(validate, content):
-    assert places(report(validate, content)) == [(None, "no-messages", None)]
+    assert places(report(validate, content))[-1] == (None, "no-messages", None)
 
 
 def test_kcat_tombstones_and_failures(validate, order):
-    data = report(validate, lines(kcat(order), kcat(None), kcat(SECRET), kcat(None) | {"payload_error": SECRET}))
+    data = report(
+        validate, lines(sent(order), kcat(None, key="a"), kcat(SECRET), kcat(None) | {"payload_error": SECRET})
+    )
     assert (data["valid"], data["tombstones"], data["invalid"]) == (1, 1, 2)
 
 
@@ -191,7 +161,7 @@ def test_events_without_an_envelope(validate, repo):
     data = report(validate, lines({"a": 1}, {"b": 1, SECRET: 1}, {"b": 2}), "--event", "A v1", root=repo.root)
     assert data["valid"] == 3
     assert sorted(places(data)) == [(2, "undeclared-field", "*"), (2, "undeclared-field", "b")]
-    assert any("seen in 2 messages" in one["message"] for one in data["findings"])
+    assert {one["field"]: one["count"] for one in data["findings"]} == {"*": 1, "b": 2}
 
 
 def test_payloads_that_travel_without_their_envelope(validate, order):
@@ -203,28 +173,71 @@ def test_payloads_that_travel_without_their_envelope(validate, order):
         assert places(data) == [(3, "invalid-message", "orderId"), (4, "invalid-message", "eventType")]
 
 
-def test_ctrl_c_ends_a_live_pipe_with_its_counts(order):
-    command = [*EVENTBOOK, "-C", PROJECT, "validate", "-"]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "env": os.environ | {"PYTHONUNBUFFERED": "1"}}
-    # A shell's background job ignores Ctrl-C, and so would its children.
-    pipes["preexec_fn"] = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)
-    with subprocess.Popen(command, text=True, **pipes) as process:
-        process.stdin.write(lines(order, order | {"producer": 1}))
-        process.stdin.flush()
-        assert process.stdout.readline() == "<stdin>:2\n"
-        process.send_signal(signal.SIGINT)
-        assert process.stdout.read().endswith("2 messages: 1 valid, 1 invalid.\n")
-    assert process.returncode == 130
+@pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM])
+def test_a_live_pipe_shows_its_counts_and_ends_with_its_report(order, ending):
+    with Terminal([*EVENTBOOK, "-C", PROJECT, "validate", "-"], stdin=subprocess.PIPE) as terminal:
+        terminal.process.stdin.write(lines(order, order | {"producer": 1}).encode())
+        terminal.process.stdin.flush()
+        terminal.wait_for("Checking messages, 1 invalid: 2 (")
+        terminal.process.send_signal(ending)
+        assert terminal.finish() == 130
+        assert (terminal.screen[0], terminal.screen[-2]) == ("<stdin>:2", "2 messages: 1 valid, 1 invalid.")
+
+
+@pytest.mark.parametrize("form", ["text", "json", "markdown", "github", "sarif", "junit"])
+def test_each_kind_of_fault_is_reported_once(validate, order, form):
+    records = [sent(order, key=SECRET, partition=offset % 2, offset=offset) for offset in range(500)]
+    result = validate(lines(*records, *[order | {"producer": 1}] * 2), "--format", form)
+    said = (
+        "Seen in 500 messages, first in orders.order.events.v1 partition 0 at offsets 0, 2 and 4; "
+        "in orders.order.events.v1 partition 1 at offsets 1 and 3."
+    )
+    assert said in result.out
+    assert "Seen in 2 messages, on lines 501 and 502." in result.out
+    assert result.out.count("The key is not the value of") == (2 if form == "junit" else 1)  # a title and a body
+    assert len(result.out) < 6000
+
+
+def test_json_gives_the_count_and_the_places(validate, order):
+    [finding] = report(validate, lines(sent(order), *[sent(order, key=None, partition=3, offset=7)] * 9))["findings"]
+    assert (finding["file"], finding["line"], finding["count"], len(finding["places"])) == ("dump", 2, 9, 5)
+    assert finding["places"][1] == {"file": "dump", "line": 3, "topic": ORDERS, "partition": 3, "offset": 7}
+
+
+def test_the_place_within_a_message_makes_no_new_kind(validate, order):
+    good, bad = order["payload"]["lines"][0], order["payload"]["lines"][0] | {"quantity": 0}
+    orders = [order | {"payload": order["payload"] | {"lines": own}} for own in ([bad, bad], [good, bad])]
+    data = report(validate, lines(*orders, sent(order, payload="[?"), sent(order, payload="[1, 2, ?")))
+    assert [(one["rule"], one["count"]) for one in data["findings"]] == [
+        ("invalid-message", 2),
+        ("unreadable-message", 2),
+    ]
 
 
 def test_what_is_capped_says_so(validate, order):
-    content = lines(*[order | {"producer": 1}] * 1200, order | {"eventId": 1})
+    content = lines(
+        *(order | {f"{first}{number}": 1} for first in "bc" for number in range(600)), sent(order, key=None)
+    )
     data = report(validate, content)
-    assert (data["invalid"], len(data["findings"])) == (1201, 1001)
-    assert "leaves out 201 more errors" in data["findings"][-1]["message"]
-    assert "1 like dump:1201: OrderPlaced v1: `eventId`" in data["findings"][-1]["detail"]
-    assert validate(content).out.count("[invalid-message]") == 1201
-    assert len(report(validate, content, "--max-errors", "2")["findings"]) == 3
+    errors = [one for one in data["findings"] if one["severity"] == "error"]
+    assert (data["invalid"], len(errors)) == (1201, 1001)
+    assert "leaves out 201 more errors" in errors[-1]["message"]
+    assert "1 like dump:1201: OrderPlaced v1: The record has no key" in errors[-1]["detail"]
+    assert validate(content, "--max-errors", "2").out.count("[invalid-message]") == 2
+
+
+def test_memory_does_not_grow_with_the_faults(validate, order, tmp_path):
+    def peak(count):
+        (tmp_path / "many").write_text(lines(*(sent(order, topic=f"t{n % 3}", offset=n) for n in range(count))))
+        tracemalloc.start()
+        try:
+            assert f"{count + 1:,} messages" in validate(lines(order), tmp_path / "many").out
+            return tracemalloc.get_traced_memory()[1]
+        finally:
+            tracemalloc.stop()
+
+    peak(3)
+    assert peak(2000) < peak(200) + 300_000
 
 
 def test_undeclared_fields_are_capped(validate, repo):
@@ -232,7 +245,7 @@ def test_undeclared_fields_are_capped(validate, repo):
     names = [f"{first}{number}" for first in "bc" for number in range(600)]
     data = report(validate, lines(dict.fromkeys(names, 1)), root=repo.root)
     assert len(data["findings"]) == 1001
-    assert "more undeclared fields" in data["findings"][-1]["message"]
+    assert "leaves out 1 more warning" in data["findings"][-1]["message"]
 
 
 @pytest.mark.parametrize("form", ["markdown", "github", "sarif", "junit"])

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 from eventbook.model import limits
 from eventbook.runtime.errors import InvalidMessageError
 from eventbook.runtime.messages import TOO_DEEP, TOO_LARGE, parse, refusal
+from eventbook.runtime.traffic import kcat
 
 Item = tuple[int, Any]
 """An item is a line number, with the value that starts there or an `InvalidMessageError` in its place."""
@@ -28,7 +29,7 @@ _NOT_TEXT = "eventbook.not-text"
 _find_end = json.JSONDecoder(parse_int=len).raw_decode  # its value is not used, so a long integer need not stop it
 
 # A lone surrogate is never valid, so bytes that do not decode spoil their own message and no other.
-codecs.register_error(_NOT_TEXT, lambda error: ("\udcff", getattr(error, "end", 0)))
+codecs.register_error(_NOT_TEXT, lambda error: ("\ud800", getattr(error, "end", 0)))
 
 
 class _Flaw(NamedTuple):
@@ -49,7 +50,9 @@ class Capture:
         self._stream = stream
         self._arrays_are_messages = arrays_are_messages
         head = stream.read(4)
-        decoder = codecs.getincrementaldecoder(json.detect_encoding(head))(_NOT_TEXT)
+        encoding = json.detect_encoding(head)
+        errors = "surrogateescape" if encoding.startswith("utf-8") else _NOT_TEXT  # which keeps a record's bytes
+        decoder = codecs.getincrementaldecoder(encoding)(errors)
         self._decoder = io.IncrementalNewlineDecoder(decoder, translate=True)
         self._text = self._decoder.decode(head)
         self._at = 0
@@ -79,9 +82,10 @@ class Capture:
     def _whole_lines(self) -> Iterator[Item]:
         """Takes the quick way through JSON Lines. It stops at whatever else it meets."""
         text, at, line = self._text, self._at, self._line
+        read = kcat.parse_with_bytes if text.startswith(kcat.START, at) else parse
         while text.startswith("{", at) and (end := text.find("\n", at)) > at + 1:
             try:
-                value = parse(text[at:end])
+                value = read(text[at:end])
             except InvalidMessageError:
                 break
             yield line, value
@@ -157,7 +161,7 @@ class Capture:
     def _take(self, end: int) -> Item:
         line = self._line
         try:
-            value = parse(self._text[self._at : end])
+            value = kcat.parse_with_bytes(self._text[self._at : end])
         except InvalidMessageError as error:
             value = error.with_traceback(None)  # which would hold this frame, and its text, in a cycle
         self._move_to(end)

@@ -1,104 +1,117 @@
-"""`validate` ends with the undeclared fields, and the counts by type and version."""
+"""`validate` ends with each kind of fault, and the counts by type and version."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from eventbook.model.finding import Finding
 from eventbook.model.rule_table import RULES
 from eventbook.model.words import Phrase, counted
+from eventbook.output.findings import json_
 from eventbook.output.findings.words import printable
 from eventbook.runtime.contract import Contract
-from eventbook.runtime.traffic.checker import UNDECLARED_FIELDS, Traffic
+from eventbook.runtime.traffic.kinds import KINDS, Kind, Kinds, Place, Problem
 
-_KINDS = 100
 _NO_CONTRACT = "(no contract found)"
 
 
-def capped(findings: Iterable[Finding], limit: int | None) -> Iterator[Finding]:
-    """Gives the first `limit`, then one that counts the rest by field, so that no kind of fault goes unseen."""
-    pending = iter(findings)
-    yield from islice(pending, limit)
-    first: dict[object, Finding] = {}
-    counts: Counter[object] = Counter()
-    for one in pending:
-        kind: object = one.rule, one.event, one.version, one.field
-        if kind not in first and len(first) < _KINDS:
-            first[kind] = one
-        counts[kind if kind in first else None] += 1
-    if counts:
-        lines = [f"{counts[kind]:,} like {one.file}:{one.line}: {one.message}" for kind, one in first.items()]
-        lines += [f"{counts[None]:,} of other kinds"] if counts[None] else []
-        rest = counted(counts.total(), "more error")
-        message = Phrase("The list stops at {limit:,}, and leaves out {rest}.", limit=limit, rest=rest)
-        yield Finding("not-listed", "error", message, RULES["not-listed"].remedy, detail="\n".join(lines))
+@dataclass(slots=True)
+class Count:
+    valid: int = 0
+    invalid: int = 0
 
 
-def closing(traffic: Traffic) -> Iterator[Finding]:
-    """Gives what can be said only once everything has been read."""
-    if not traffic.valid and not traffic.invalid:
-        yield Finding("no-messages", "error", "There was no message to check.", RULES["no-messages"].remedy)
-    else:
-        yield from (Finding("no-messages", "warning", "This holds no message.", file=file) for file in traffic.empty)
-    for (contract, field), seen in traffic.undeclared.items():
-        hidden = " Its name is hidden, since it may be data." if field.endswith("*") else ""
-        template = "`{event}` does not declare `{field}`, seen in {count}.{hidden}"
-        yield Finding(
-            "undeclared-field",
-            "warning",
-            Phrase(template, event=contract.label, field=field, count=counted(seen.messages, "message"), hidden=hidden),
-            RULES["undeclared-field"].remedy,
-            seen.file,
-            seen.line,
-            contract.type,
-            contract.entry.version,
-            field,
+class Tally:
+    def __init__(self, most_errors: int = KINDS) -> None:
+        self.counts: defaultdict[Contract | None, Count] = defaultdict(Count)
+        """Under `None` are the messages that cannot be read or name no contract."""
+        self.tombstones = 0
+        self.invalid = 0
+        self.empty: list[str] = []
+        self._errors = Kinds("error", most_errors)
+        self._warnings: defaultdict[str, Kinds] = defaultdict(lambda: Kinds("warning"))
+        """Each rule has a list of its own, so that one cannot crowd the others out."""
+
+    @property
+    def valid(self) -> int:
+        return sum(count.valid for count in self.counts.values())
+
+    def add(self, contract: Contract | None, place: Place, problems: Sequence[Problem]) -> None:
+        if not (problems and self._note(contract, place, problems)):
+            self.counts[contract].valid += 1
+
+    def add_tombstone(self, place: Place, problems: Sequence[Problem]) -> None:
+        self.tombstones += not self._note(None, place, problems)
+
+    def _note(self, contract: Contract | None, place: Place, problems: Sequence[Problem]) -> bool:
+        """Says whether the message is invalid. It counts once for each kind, however often it has that fault."""
+        is_invalid = False
+        for identity, problem in {one.identity(): one for one in problems}.items():
+            is_error = RULES[problem.rule].severity == "error"
+            (self._errors if is_error else self._warnings[problem.rule]).add(identity, problem, contract, place)
+            is_invalid |= is_error
+        self.counts[contract].invalid += is_invalid
+        self.invalid += is_invalid
+        return is_invalid
+
+    def _listed(self) -> Iterator[tuple[Finding, Kind | None]]:
+        for kinds in (self._errors, *self._warnings.values()):
+            yield from ((kind.finding(), kind) for kind in kinds)
+            if rest := kinds.rest():
+                yield rest, None
+        if not self.valid and not self.invalid:
+            yield RULES["no-messages"].finding("There was no message to check."), None
+        else:
+            yield from (
+                (Finding("no-messages", "warning", "This holds no message.", file=one), None) for one in self.empty
+            )
+
+    def findings(self) -> list[Finding]:
+        return [finding for finding, _ in self._listed()]
+
+    def _seen(self) -> list[tuple[Contract, Count]]:
+        seen = [(one, count) for one, count in self.counts.items() if one and (count.valid or count.invalid)]
+        return sorted(seen, key=lambda pair: (pair[0].type.casefold(), pair[0].type, pair[0].entry.version))
+
+    def _total(self) -> str:
+        skipped = f" Skipped {counted(self.tombstones, 'tombstone')}." if self.tombstones else ""
+        return (
+            f"{counted(self.valid + self.invalid, 'message')}: {self.valid:,} valid, {self.invalid:,} invalid.{skipped}"
         )
-    if traffic.more_undeclared:
-        message = Phrase("There are more undeclared fields than the {most:,} that are listed.", most=UNDECLARED_FIELDS)
-        yield Finding("undeclared-field", "warning", message)
 
+    def _table(self) -> str:
+        counts = [(printable(one.label), count) for one, count in self._seen()]
+        if self.counts[None].invalid:
+            counts.append((_NO_CONTRACT, self.counts[None]))
+        if not counts:
+            return ""
+        rows = [
+            ("Event", "Valid", "Invalid"),
+            *((label, f"{one.valid:,}", f"{one.invalid:,}") for label, one in counts),
+        ]
+        widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+        return "\n".join(
+            f"{label:<{widths[0]}}  {valid:>{widths[1]}}  {bad:>{widths[2]}}" for label, valid, bad in rows
+        )
 
-def _seen(traffic: Traffic) -> list[Contract]:
-    contracts = {one for one in (*traffic.valid, *traffic.invalid) if one}
-    return sorted(contracts, key=lambda one: (one.type.casefold(), one.type, one.entry.version))
+    def as_text(self) -> str:
+        return "\n\n".join(filter(None, (self._table(), self._total())))
 
+    def as_finding(self) -> Finding:
+        """Gives the counts for the formats that hold nothing but findings."""
+        wording = Phrase("Checked {total}", total=self._total())
+        return Finding("message-counts", "info", wording, detail=self._table() or None)
 
-def _rows(traffic: Traffic) -> list[tuple[str, int, int]]:
-    rows = [(one.label, traffic.valid[one], traffic.invalid[one]) for one in _seen(traffic)]
-    return rows + ([(_NO_CONTRACT, 0, traffic.invalid[None])] if traffic.invalid[None] else [])
-
-
-def total(traffic: Traffic) -> str:
-    valid, invalid = traffic.valid.total(), traffic.invalid.total()
-    skipped = f" Skipped {counted(traffic.tombstones, 'tombstone')}." if traffic.tombstones else ""
-    return f"{counted(valid + invalid, 'message')}: {valid:,} valid, {invalid:,} invalid.{skipped}"
-
-
-def as_table(traffic: Traffic) -> str:
-    rows = [(printable(label), f"{valid:,}", f"{invalid:,}") for label, valid, invalid in _rows(traffic)]
-    if not rows:
-        return total(traffic)
-    rows.insert(0, ("Event", "Valid", "Invalid"))
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = [f"{label:<{widths[0]}}  {valid:>{widths[1]}}  {invalid:>{widths[2]}}" for label, valid, invalid in rows]
-    return "\n".join([*lines, "", total(traffic)])
-
-
-def as_data(traffic: Traffic) -> dict[str, Any]:
-    return {
-        "valid": traffic.valid.total(),
-        "invalid": traffic.invalid.total(),
-        "tombstones": traffic.tombstones,
-        "counts": [
-            {"event": one.type, "version": one.version, "valid": traffic.valid[one], "invalid": traffic.invalid[one]}
-            for one in _seen(traffic)
-        ],
-    }
-
-
-def as_finding(traffic: Traffic) -> Finding:
-    """Gives the counts for the formats that hold nothing but findings."""
-    table, _, _ = as_table(traffic).rpartition("\n\n")
-    return Finding("message-counts", "info", Phrase("Checked {total}", total=total(traffic)), detail=table or None)
+    def as_data(self, remarks: Sequence[Finding]) -> dict[str, Any]:
+        findings = [json_.as_data(finding) | (kind.as_data() if kind else {}) for finding, kind in self._listed()]
+        return {
+            "findings": [*findings, *map(json_.as_data, remarks)],
+            "valid": self.valid,
+            "invalid": self.invalid,
+            "tombstones": self.tombstones,
+            "counts": [
+                {"event": one.type, "version": one.version, "valid": count.valid, "invalid": count.invalid}
+                for one, count in self._seen()
+            ],
+        }
