@@ -234,6 +234,8 @@ _TABLE = (
              "error", _NEXT_VERSION),
         Rule("type-renamed", "A Protobuf package, message, enum or `oneof` is renamed, or replaced by another.",
              "error", "Restore the name, or waive it if no reader depends on the name."),
+        Rule("syntax-changed", "A message with required fields moves from proto2 to editions, or back.", "error",
+             "Waive it once your other tools know `LEGACY_REQUIRED`. No message changes."),
         Rule("json-name-changed", "A numbered field or value is spelt differently in messages that are sent as JSON.",
              "error", "Keep the name, and change it in the next version."),
         Rule("schema-unreadable", "A schema that could be read no longer can, such as a `.proto` that stops compiling.",

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from google.protobuf.descriptor import Descriptor
 
+from eventbook.model.content_types import is_json
 from eventbook.model.field import Field, find_field
 from eventbook.model.finding import Finding
 from eventbook.model.location import Location
@@ -136,7 +137,7 @@ class ProtobufSchema(Schema):
 
     def sent_as(self, content_type: str | None) -> Schema:
         sent = copy(self)
-        sent._in_json = "json" in (content_type or "").partition(";")[0].lower()
+        sent._in_json = is_json(content_type or "")
         return sent
 
     def as_base(self) -> Schema:

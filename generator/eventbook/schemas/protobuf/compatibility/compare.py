@@ -58,14 +58,16 @@ class Comparison:
         self, direction: Direction, writer: Schema, samples: Sequence[Any], *, examples: bool
     ) -> Iterator[Incompatibility]:
         side = 0 if direction == "backward" else 1
-        start = next((writer.unwrapped(one) for one in samples if writer.accepts(one)), None) if examples else None
+        root = self._revisions[side].root
+        starts = (received(one, root, root) for one in samples if writer.accepts(one))
+        start = cache(lambda: next(starts, None))
         harmful = ((one, harm) for one in self._found if (harm := one.difference.harms.get(direction)))
         for index, (one, harm) in enumerate(harmful):
             shown = self._trial(one, side).first_to_show(harm) if examples else None
             example = NOTHING
             if shown and index < limits.EXAMPLES:
                 route = [field for fields in one.route if (field := fields[side])]
-                example = along(start, self._revisions[side].root, route, shown[0], harm)
+                example = along(start(), root, route, shown[0], harm)
             old_at = self._revisions[0].location(one.fields.old or one.messages[0])
             reader_at, writer_at = (old_at, one.edit.location) if side else (one.edit.location, old_at)
             yield Incompatibility(

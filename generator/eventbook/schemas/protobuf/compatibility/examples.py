@@ -1,5 +1,6 @@
 """Builds a message that shows a harm, and confirms it by writing and reading it with Protobuf's runtime."""
 
+import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
@@ -51,7 +52,8 @@ class Trial(NamedTuple):
 
 def parsed(message: Any, descriptor: Descriptor) -> Message:
     empty = GetMessageClass(descriptor)()
-    return json_format.ParseDict(message, empty, ignore_unknown_fields=True, descriptor_pool=descriptor.file.pool)
+    with warnings.catch_warnings(action="ignore"):  # of values that a later runtime will refuse
+        return json_format.ParseDict(message, empty, ignore_unknown_fields=True, descriptor_pool=descriptor.file.pool)
 
 
 def decoded(written: Message, reader: Descriptor) -> Message:

@@ -61,7 +61,15 @@ class MessageComparison:
         if old.GetOptions().message_set_wire_format != new.GetOptions().message_set_wire_format:
             harms = each_way(old, new, lambda *_: Harm(Phrase("is encoded differently")))
             own.append(Difference("type-changed", (), "changes its `message_set_wire_format`", new, harms))
-        yield from ((Fields(), one) for one in own)
+        yield from ((Fields(), one) for one in (*own, *self._migration()))
+
+    def _migration(self) -> Iterator[Difference]:
+        """It changes no byte, but `buf breaking` refuses it, and the gate passes nothing that buf's `WIRE` does not."""
+        before, after = (side.has_editions(one) for side, one in zip(self._revisions, self._messages, strict=True))
+        if before != after and any(old.is_required and new.is_required for old, new in self.kept.items()):
+            words = Phrase("moves {way} editions while it has required fields", way="to" if after else "from")
+            cause = "tools that look for the label `required` take those fields for added or removed"
+            yield Difference("syntax-changed", (), words, self._messages[1], cause=cause)
 
     def _of_field(self, fields: Fields) -> Iterator[Difference]:
         old, new = fields

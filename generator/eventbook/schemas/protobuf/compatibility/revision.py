@@ -21,6 +21,10 @@ class Revision(NamedTuple):
             file, name = self.declarations.file_of(declared), declared.full_name
         return file.location_of(name) if file else self.declarations.compiled.main.location_of(self.root.full_name)
 
+    def has_editions(self, message: Descriptor) -> bool:
+        file = self.declarations.file_of(message)
+        return bool(file and file.proto.syntax == "editions")
+
     def checks_utf8(self, field: FieldDescriptor) -> bool:
         """The runtime keeps a field's resolved features to itself. This one is set on a field or on a file."""
         file = self.declarations.file_of(field)

@@ -91,7 +91,9 @@ def values(field: FieldDescriptor) -> list[Any]:
         return [in_json(field, one) for one in _TELLING_INTEGERS if least <= one <= most]
     if is_plain(field.message_type) and PLAIN[type_name(field)].scalar:
         return values(field.message_type.fields_by_name["value"])
-    return [smallest(field.message_type)]
+    scalars = (one for one in field.message_type.fields if not one.message_type and not one.is_repeated)
+    first = next(scalars, None) if record_in(field) else None
+    return [smallest(field.message_type) | ({first.name: values(first)[0]} if first else {})]
 
 
 def in_json(field: FieldDescriptor, number: int) -> int | str:
