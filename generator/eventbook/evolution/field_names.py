@@ -18,9 +18,10 @@ class FieldNames:
     """It translates the paths of one revision into those of another."""
 
     def __init__(self, old: Sequence[Field], new: Sequence[Field]) -> None:
-        numbered = any(isinstance(row.identity, int) for row in old)
-        self._old = Rows(old if numbered else ())
-        self._names = dict(_renamed(self._old, Rows(new))) if numbered else {}
+        numbered = {row.path for row in old if isinstance(row.identity, int)}
+        may_have_any = bool(numbered and numbered.difference(row.path for row in new))
+        self._old = Rows(old if may_have_any else ())
+        self._names = dict(_renamed(self._old, Rows(new))) if may_have_any else {}
 
     @classmethod
     def between(cls, old: Event, new: Event) -> "FieldNames":

@@ -57,7 +57,8 @@ def _harmless_difference(old: Side, new: Side) -> tuple[Sequence[Field], Sequenc
 
 def _no_longer_read(schema: Schema) -> Change:
     words = "can no longer be read, so nothing of it can be checked"
-    return Change("schema-unreadable", None, words, schema.location, waiver_needs="it can be read again")
+    change = Change("schema-unreadable", None, words, schema.location, waiver_needs="it can be read again")
+    return replace(change, detail="\n".join(f"{one.file}:{one.line}: {one.message}" for one in schema.faults) or None)
 
 
 class _Comparison:

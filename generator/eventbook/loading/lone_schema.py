@@ -39,6 +39,8 @@ class LoneSchema(Folder):
         files = Files(self)
         try:
             schema = SchemaLibrary(files).read_file(self._path, self._fragment)
+            if schema.faults:  # only a stored catalog has to open with such a schema
+                raise FindingsError(schema.faults)
             rows = schema.flatten()
         except FindingsError as error:
             raise FindingsError(self.as_seen(error.findings)) from None

@@ -239,7 +239,7 @@ _TABLE = (
         Rule("json-name-changed", "A numbered field or value is spelt differently in messages that are sent as JSON.",
              "error", "Keep the name, and change it in the next version."),
         Rule("schema-unreadable", "A schema that could be read no longer can, such as a `.proto` that stops compiling.",
-             "error", "Mend it. `eventbook lint` gives the cause.", Trait.IN_EVERY_MODE | Trait.REPLACES_SCHEMA),
+             "error", "Mend it at the line given.", Trait.IN_EVERY_MODE | Trait.REPLACES_SCHEMA),
         Rule("sample-refused", "A valid sample of the base no longer reads.", "error", _NEXT_VERSION),
         Rule("cannot-decide", "A change can be neither proved safe nor shown to break.", "error",
              "Make the change in the next version, or check it yourself and waive it under `accept`.", Trait.UNPROVEN),

@@ -121,12 +121,16 @@ class ProtobufSchema(Schema):
     def edits(self, newer: Schema) -> Sequence[Edit]:
         return self._compared_with(newer).edits() if isinstance(newer, ProtobufSchema) else ()
 
+    def harmless_difference(self, newer: Schema) -> tuple[Sequence[Field], Sequence[Field]] | None:
+        is_harmless = isinstance(newer, ProtobufSchema) and self._compared_with(newer).is_harmless
+        return (self.flatten(), newer.flatten()) if is_harmless else None
+
     def _compared_with(self, newer: "ProtobufSchema") -> "Comparison":
-        from eventbook.schemas.protobuf.compatibility.compare import Comparison
+        from eventbook.schemas.protobuf.compatibility.compare import comparison
         from eventbook.schemas.protobuf.compatibility.revision import Revision
 
         old, new = (Revision(one.descriptor, one.declarations) for one in (self, newer))
-        return Comparison(old, new, in_json=self._in_json or newer._in_json)
+        return comparison(old, new, in_json=self._in_json or newer._in_json)
 
     def received(self, writer: Schema, message: Any) -> Any:
         from eventbook.schemas.protobuf.compatibility.compare import received

@@ -1,7 +1,7 @@
 """Walks two revisions of an event's message, and gives what differs as the gate takes it."""
 
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property, reduce
+from functools import cache, cached_property, lru_cache, reduce
 from typing import Any, NamedTuple
 
 from google.protobuf import json_format
@@ -50,6 +50,10 @@ class Comparison:
         affects = tuple(paths.join(path, name) for name in one.affects)
         return Edit(one.rule, field, one.wording, where, one.cause, affects, one.waiver_needs, one.tells_rename)
 
+    @property
+    def is_harmless(self) -> bool:
+        return not any(one.difference.harms for one in self._found)
+
     def edits(self) -> list[Edit]:
         """A removal is among them even where it has a direction, since its waiver needs a reservation."""
         return [one.edit for one in self._found if not one.difference.harms or (one.fields.old and not one.fields.new)]
@@ -84,6 +88,12 @@ class Comparison:
     def _trial(self, one: _Found, side: int) -> Trial:
         twins = self._compared(one.messages).twins
         return Trial(one.messages[side], one.messages[1 - side], twins, one.fields[1 - side], self._in_json)
+
+
+@lru_cache(maxsize=1)
+def comparison(old: Revision, new: Revision, *, in_json: bool) -> Comparison:
+    """The gate asks several questions of one pair in a row."""
+    return Comparison(old, new, in_json=in_json)
 
 
 def received(message: Any, writer: Descriptor, reader: Descriptor) -> Any:

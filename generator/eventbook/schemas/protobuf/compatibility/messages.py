@@ -17,6 +17,7 @@ from eventbook.schemas.protobuf.compatibility.enums import EnumComparison
 from eventbook.schemas.protobuf.compatibility.numbers import Reserved, released
 from eventbook.schemas.protobuf.compatibility.oneofs import Oneofs
 from eventbook.schemas.protobuf.compatibility.revision import Revision
+from eventbook.schemas.protobuf.declarations import Declared
 from eventbook.schemas.protobuf.types import step_of
 
 Messages = tuple[Descriptor, Descriptor]
@@ -74,7 +75,8 @@ class MessageComparison:
     def _of_field(self, fields: Fields) -> Iterator[Difference]:
         old, new = fields
         if old and new:
-            yield from self._of_kept(old, new)
+            if old.message_type or old.enum_type or not self._is_unedited(old, new):
+                yield from self._of_kept(old, new)
         elif old:
             spellings = [old.name] if self._in_json and not old.is_extension else []
             removal = Difference("field-removed", (), "is removed", self._messages[1])
@@ -85,6 +87,9 @@ class MessageComparison:
             if new.is_required:
                 words = Phrase("is added as a required `{type}`", type=shapes.label(new))
                 yield Difference("required-field-added", (), words, new, {"backward": values.unset(None)})
+
+    def _is_unedited(self, old: Declared, new: Declared) -> bool:
+        return self._revisions[0].text_around(old) == self._revisions[1].text_around(new)
 
     def _of_kept(self, old: FieldDescriptor, new: FieldDescriptor) -> Iterator[Difference]:
         retyped = values.retyping(old, new, in_json=self._in_json)
@@ -116,7 +121,7 @@ class MessageComparison:
             inner = before.message_type, after.message_type
             if not any(map(shapes.is_plain, inner)):
                 self.edges.append(((step_of(new), *steps), Fields(old, new), inner))
-        elif before.enum_type and after.enum_type:
+        elif before.enum_type and after.enum_type and not self._is_unedited(before.enum_type, after.enum_type):
             return (one._replace(steps=steps) for one in EnumComparison(old, new, in_json=self._in_json).differences())
         return ()
 

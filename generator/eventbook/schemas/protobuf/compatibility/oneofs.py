@@ -19,6 +19,8 @@ class Oneofs:
         """`kept` gives the new field for each old one that has any, and `twins` the reverse as well."""
         self._twin = twins
         self._of = {field: choice_of(field) for field in twins}
+        self._earlier = grouped((self._of[new], new.name) for old, new in kept.items() if self._of[old])
+        """Gives the fields of each new `oneof` that were in one before."""
         heirs = grouped((was, self._of[new]) for old, new in kept.items() if (was := self._of[old]))
         self._renamed: dict[OneofDescriptor, OneofDescriptor] = {}
         for was, (now, *others) in heirs.items():
@@ -66,10 +68,10 @@ class Oneofs:
 
     def addition(self, new: FieldDescriptor) -> Iterator[Difference]:
         own = choice_of(new)
-        if own and any(self._of.get(self._twin.get(one, one)) for one in own.fields):
+        if own and (earlier := self._earlier.get(own)):
             words = Phrase("is added to the `oneof` `{name}`", name=own.name)
             cause = "a consumer that does not know it finds the `oneof` unset"
-            yield Difference("variant-added", (), words, new, cause=cause, affects=_members(own))
+            yield Difference("variant-added", (), words, new, cause=cause, affects=tuple(earlier))
 
 
 def _members(oneof: OneofDescriptor) -> tuple[str, ...]:

@@ -21,6 +21,11 @@ class Revision(NamedTuple):
             file, name = self.declarations.file_of(declared), declared.full_name
         return file.location_of(name) if file else self.declarations.compiled.main.location_of(self.root.full_name)
 
+    def text_around(self, declared: Declared) -> tuple[str, str | None]:
+        """Where it is equal in two revisions, only the types that the declaration names can differ."""
+        file = self.declarations.file_of(declared)
+        return declared.full_name, file.text if file else None
+
     def has_editions(self, message: Descriptor) -> bool:
         file = self.declarations.file_of(message)
         return bool(file and file.proto.syntax == "editions")
