@@ -50,13 +50,13 @@ def test_what_is_soft_deleted_is_listed_only_on_request(registry):
         assert client.writer_schema(number).language == "Avro"
 
 
-def test_an_id_is_asked_for_once(stand_in):
-    number = stand_in.register("a", record("id"))
-    stand_in.requests.clear()
+def test_an_id_is_asked_for_until_it_is_found(stand_in):
     with Registry(stand_in.url) as client:
-        for _ in range(3):
-            assert client.writer_schema(number) and not client.writer_schema(404)
-    assert len(stand_in.requests) == 2
+        assert client.writer_schema(1) is None
+        stand_in.register("a", record("id"))
+        stand_in.requests.clear()
+        assert client.writer_schema(1) == client.writer_schema(1) is not None
+    assert len(stand_in.requests) == 1
 
 
 @pytest.mark.parametrize("page_size", [1, 3, 7, 1000])

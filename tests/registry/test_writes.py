@@ -3,12 +3,14 @@
 import base64
 import itertools
 import json
+from unittest.mock import Mock
 
 import pytest
 
 import company
 from eventbook.cli.main import COMMANDS
 from eventbook.registry import connection
+from eventbook.schemas.protobuf import registered
 from registries.servers import HANG_UP, Reply
 from registry.contracts import LANGUAGES, closed, order, record, rows, settings, states
 
@@ -172,3 +174,14 @@ def test_no_other_command_touches_a_registry(example, stand_in, tmp_path):
         assert "usage:" not in result.err, command
     example.ok("publish", "--print", "OrderPlaced")
     assert stand_in.requests == []
+
+
+def test_a_changed_import_does_not_compile_each_of_its_users(repo, stand_in, monkeypatch):
+    settings(repo, stand_in)
+    for version in range(1, 21):
+        order(repo, "protobuf", version)
+    repo.ok("publish")
+    repo.edit("contracts/events/shop/money.proto", "}", "string currency = 2; }")
+    monkeypatch.setattr(registered, "compile_texts", compiler := Mock(wraps=registered.compile_texts))
+    assert {row.state for row in rows(repo.run("publish", "--check"))} == {"missing"}
+    assert 0 < compiler.call_count < 10

@@ -70,7 +70,7 @@ class Registry:
     def __init__(self, url: str, environment: Mapping[str, str] = os.environ) -> None:
         self._connection = Connection(url, environment)
         self.url = self._connection.url
-        self._by_id: dict[SchemaId, WriterSchema | None] = {}
+        self._by_id: dict[SchemaId, WriterSchema] = {}
         self._by_place: dict[Place, Stored] = {}
 
     def __enter__(self) -> Self:
@@ -106,10 +106,12 @@ class Registry:
             return _unless_missing(refusal, [])
 
     def writer_schema(self, schema_id: SchemaId) -> WriterSchema | None:
-        """Gives the schema with that id, or `None` if there is none. Each id is asked for once."""
+        """Gives the schema with that id, or `None` if there is none. Only a schema that was found is remembered."""
         if schema_id not in self._by_id:
             text = self._found("GET", f"schemas/{'ids' if isinstance(schema_id, int) else 'guids'}/{schema_id}", Text)
-            self._by_id[schema_id] = self.resolved(text) if text else None
+            if text is None:
+                return None
+            self._by_id[schema_id] = self.resolved(text)
         return self._by_id[schema_id]
 
     def resolved(self, text: Text) -> WriterSchema:

@@ -79,15 +79,10 @@ def _ahead(survey: Survey, subject: Subject, severity: Severity) -> Iterator[Fin
 
 
 def _out_of_order(survey: Survey, own: list[Publication]) -> Iterator[Finding]:
-    last = own[-1]
-    if last not in survey.stored:
-        return
-    for one in own[:-1]:
+    *earlier, last = own
+    for one in earlier if last in survey.stored else ():
         is_later = one not in survey.stored or survey.stored[one].version > survey.stored[last].version
-        if (
-            is_later
-            and one.events[-1].type == last.events[-1].type
-            and one.events[-1].version < last.events[-1].version
-        ):
+        old, new = one.events[-1], last.events[-1]
+        if is_later and old.type == new.type and old.version < new.version:
             template = "In `{one.subject}`, the schema of {name} comes after that of {newer}."
             yield _about("registry-out-of-order", one, Phrase(template, one=one, name=_name(one), newer=_name(last)))

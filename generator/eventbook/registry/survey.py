@@ -135,7 +135,6 @@ def _read_levels(found: Survey, *, all_levels: bool) -> None:
 
     if subjects := list(filter(matters, found.subjects.values())):
         default = level(None)
-        for subject, own in zip(
-            subjects, for_each(lambda one: level(one.name), subjects, "Reading levels"), strict=True
-        ):
+        levels = for_each(level, [subject.name for subject in subjects], "Reading levels")
+        for subject, own in zip(subjects, levels, strict=True):
             subject.level = own or default

@@ -28,7 +28,8 @@ def register(survey: Survey, publication: Publication) -> None:
             raise FindingsError([incompatible(publication, survey.subjects[publication.subject].level, said)]) from None
         if refusal.is_about_the_schema:
             raise FindingsError([invalid(publication, refusal)]) from None
-        raise
+        template = "The schema of {subject!r} was not registered. {refusal}"
+        raise RegistryError(template, subject=publication.subject, refusal=refusal) from None
     for attempt in range(connection.ATTEMPTS):  # the node that answers may not have heard of the write yet
         time.sleep(attempt * connection.FIRST_PAUSE_SECONDS)
         if stored := survey.look_up(publication):

@@ -8,11 +8,10 @@ from eventbook.model.registry import RegistrySettings
 from eventbook.model.words import Phrase, Words
 from eventbook.rules.hit import Context, Hit
 from eventbook.schemas.graph import grouped
-from eventbook.schemas.publications import Publication, breaks_among, publications, why_no_registry_holds
+from eventbook.schemas.publications import Publication, breaks_among, is_subject, publications, why_no_registry_holds
 
 _USUAL_LEVEL = "BACKWARD"
 """Registries have this level unless someone has chosen another."""
-_RESERVED = ("*", "__GLOBAL", "__EMPTY", ".", "..")
 _FOR_A_FILE = "Import one of them by a longer path, or keep one file for both."
 
 
@@ -32,7 +31,7 @@ def _problem(event: Event, registry: RegistrySettings) -> tuple[Words, str] | No
     if event.schema and event.schema.source_text is not None:
         return "its schema cannot be read", "Mend the schema."
     for subject in event.subjects:
-        if subject in _RESERVED or not subject.isprintable():
+        if not is_subject(subject):
             return Phrase("no registry takes {subject!r} as a subject", subject=subject), "State another `subject`."
     if event.subjects:
         return None

@@ -10,6 +10,9 @@ from eventbook.model.words import Phrase
 from eventbook.schemas.languages import BY_NAME, Language
 from eventbook.schemas.registration import Registered, Registrar, after_their_imports
 
+_RESERVED = ("*", "__GLOBAL", "__EMPTY", ".", "..")
+"""Confluent's registry keeps the first three for itself, and a server takes the others for steps in a path."""
+
 
 @dataclass(eq=False)
 class Publication:
@@ -35,8 +38,13 @@ def why_no_registry_holds(event: Event) -> Phrase | None:
     return None
 
 
+def is_subject(name: str) -> bool:
+    return name.isprintable() and name not in _RESERVED
+
+
 def is_publishable(event: Event) -> bool:
-    return bool(event.subjects and event.schema and event.schema.source_text is None)
+    is_read = event.schema is not None and event.schema.source_text is None
+    return is_read and bool(event.subjects) and all(map(is_subject, event.subjects))
 
 
 def publications(events: Iterable[Event], registry: RegistrySettings | None) -> list[Publication]:

@@ -4,9 +4,11 @@ A registry gets a file's descriptor in Base64, and makes its own text of that. S
 descriptor in their generated code, and a registry does not take that for the same as the author's text.
 """
 
+import json
 import re
 from base64 import b64encode
 from collections.abc import Iterable, Mapping
+from functools import cache
 
 from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorProto
 
@@ -30,6 +32,7 @@ class ProtobufRegistrar(Registrar):
         self._files: dict[ProtoFile, Registered] = {}
         self._names: set[str] = set()
         """The catalog imports files by these names."""
+        self._shapes_in = cache(_shapes_in)
 
     def record_name(self, schema: Schema, event_type: str) -> str:
         assert isinstance(schema, ProtobufSchema)
@@ -45,9 +48,13 @@ class ProtobufRegistrar(Registrar):
 
     def stands_for(self, theirs: WriterSchema, schema: Schema) -> bool:
         assert isinstance(schema, ProtobufSchema)
-        built_in = {name: file.text for name, file in _closure(schema.compiled.main).items() if is_built_in(name)}
+        own = _closure(schema.compiled.main)
+        texts = {name: file.text for name, file in own.items() if is_built_in(name)} | dict(theirs.references)
+        # A change to one shared file would otherwise run protoc for every version of each of its users.
+        if theirs.references and self._shapes_in(tuple(texts.items())) != _shapes(own):
+            return False
         try:
-            main = compile_texts({**built_in, **theirs.references, _MAIN: theirs.text}, _MAIN).main
+            main = compile_texts(texts | {_MAIN: theirs.text}, _MAIN).main
         except FindingsError:
             return False
         pairs = reached([(main, schema.compiled.main)], _imported_side_by_side, lambda pair: pair)
@@ -73,6 +80,19 @@ def _imports(file: ProtoFile) -> dict[str, ProtoFile]:
 def _closure(main: ProtoFile) -> dict[str, ProtoFile]:
     files = after_their_imports(main, lambda one: one.imports.values())
     return {name: one for file in files for name, one in file.imports.items()}
+
+
+def _shapes(files: Mapping[str, ProtoFile]) -> set[bytes]:
+    """Gives what each file declares, whatever it and its imports are called."""
+    return {_descriptor(file, dict.fromkeys(file.imports, "")) for name, file in files.items() if not is_built_in(name)}
+
+
+def _shapes_in(texts: tuple[tuple[str, str], ...]) -> set[bytes] | None:
+    importer = 'syntax = "proto2";' + "".join(f"import {json.dumps(name, ensure_ascii=False)};" for name, _ in texts)
+    try:
+        return _shapes(_closure(compile_texts(dict(texts) | {_MAIN: importer}, _MAIN).main))
+    except FindingsError:
+        return None
 
 
 def _imported_side_by_side(pair: tuple[ProtoFile, ProtoFile]) -> Iterable[tuple[ProtoFile, ProtoFile]]:
