@@ -69,6 +69,24 @@ channels:
     x-partitions: 12
     x-cleanup:
       - delete
+  fulfilment.inventory.events.v1:
+    address: fulfilment.inventory.events.v1
+    description: Moves of stock in Protobuf, keyed by product.
+    messages:
+      StockMoved.v1:
+        $ref: "#/components/messages/StockMoved.v1"
+    bindings:
+      kafka:
+        partitions: 12
+        topicConfiguration:
+          cleanup.policy:
+            - delete
+          retention.ms: 2592000000
+        bindingVersion: "0.5.0"
+    x-retention: "30 days"
+    x-partitions: 12
+    x-cleanup:
+      - delete
   fulfilment.shipment.events.v1:
     address: fulfilment.shipment.events.v1
     description: The journey of each shipment, keyed by shipment.
@@ -443,6 +461,28 @@ operations:
       - payload.channel
     x-effect: projection
     x-tolerates-unknown-values: true
+  analytics.receive.StockMoved.v1.analytics.stock-levels:
+    action: receive
+    channel:
+      $ref: "#/channels/fulfilment.inventory.events.v1"
+    messages:
+      - $ref: "#/channels/fulfilment.inventory.events.v1/messages/StockMoved.v1"
+    x-service: analytics
+    bindings:
+      kafka:
+        groupId:
+          type: string
+          enum:
+            - analytics.stock-levels
+        bindingVersion: "0.5.0"
+    x-group: analytics.stock-levels
+    x-reads:
+      - move_id
+      - sku
+      - quantity
+      - bin.warehouse_id
+      - correction
+    x-effect: projection
   # Service billing
   billing.send.CreditLimitAssigned.v1:
     action: send
@@ -979,6 +1019,13 @@ operations:
       $ref: "#/channels/fulfilment.tracking.events.v1"
     messages:
       - $ref: "#/channels/fulfilment.tracking.events.v1/messages/ShipmentScanned.v1"
+    x-service: warehouse
+  warehouse.send.StockMoved.v1:
+    action: send
+    channel:
+      $ref: "#/channels/fulfilment.inventory.events.v1"
+    messages:
+      - $ref: "#/channels/fulfilment.inventory.events.v1/messages/StockMoved.v1"
     x-service: warehouse
   warehouse.send.StockReserved.v1:
     action: send
@@ -3028,6 +3075,136 @@ components:
             carrierCodes:
               status: ARR
               route: R-114
+    StockMoved.v1:
+      name: StockMoved
+      title: StockMoved v1
+      description: Units of one product have entered or left a bin. The handheld scanners on the warehouse floor report each move, so it travels as Protobuf, without the JSON envelope.
+      contentType: application/x-protobuf
+      x-event-version: 1
+      x-kind: event
+      x-visibility: public
+      x-domain: fulfilment
+      x-owner: warehouse
+      x-producers:
+        - warehouse
+      x-consumers:
+        - analytics
+      x-topic: fulfilment.inventory.events.v1
+      x-key: sku
+      x-schema-ref: fulfilment.inventory.stock-moved.v1
+      x-compatibility: full
+      x-retention: "30 days"
+      x-pii-classification: internal-business
+      x-highest-classification: internal-business
+      x-replay: safe
+      x-producer-rules:
+        - "Published once the scanner is back online, which can be minutes after `moved_at`."
+      x-consumer-rules:
+        - "The stock of a product is the sum of its `quantity` values. Reservations are not part of it."
+      x-replay-rules:
+        - "Moves are stored by `move_id`, so applying one twice changes nothing."
+      x-field-notes:
+        correction.cause:
+          openEnum: true
+      x-fields:
+        move_id: {type: string, required: false, classification: internal-business}
+        sku: {type: string, required: false, classification: internal-business}
+        quantity: {type: integer, required: false, classification: internal-business}
+        bin: {type: object, required: false, classification: internal-business}
+        bin.warehouse_id: {type: string, required: false, classification: internal-business}
+        bin.code: {type: string, required: false, classification: internal-business}
+        moved_at: {type: string, required: false, classification: internal-business}
+        batch: {type: string, required: false, classification: internal-business}
+        purchase_order_id: {type: string, required: false, classification: internal-business}
+        order_id: {type: string, required: false, classification: internal-business}
+        correction: {type: object, required: false, classification: internal-business}
+        correction.cause: {type: string, required: false, classification: internal-business}
+        correction.units_left: {type: integer, required: false, classification: internal-business}
+      payload:
+        title: StockMoved
+        description: One move of one product.
+        type: object
+        properties:
+          moveId: {type: string, description: Identifies the move., x-proto-name: move_id, x-proto-number: 1}
+          sku: {type: string, description: The catalog code of the product., x-proto-number: 2}
+          quantity: {type: integer, format: int32, description: "The units that came in, or below zero those that went out.", x-proto-number: 3}
+          bin: {allOf: [{$ref: "#/components/schemas/example.fulfilment.Bin-2854acde"}], x-proto-number: 4}
+          movedAt: {type: string, format: date-time, description: When the scanner recorded the move., x-proto-name: moved_at, x-proto-number: 6}
+          batch: {type: string, description: "The manufacturer's batch, for products that have one.", x-proto-number: 7}
+          purchaseOrderId: {type: string, description: The goods arrived under this purchase order., x-proto-name: purchase_order_id, x-proto-oneof: reason, x-proto-number: 8}
+          orderId: {type: string, description: The goods were picked for this order., x-proto-name: order_id, x-proto-oneof: reason, x-proto-number: 9}
+          correction: {allOf: [{$ref: "#/components/schemas/example.fulfilment.Correction-ba2b7cff"}], x-proto-oneof: reason, x-proto-number: 10}
+        x-schema-message: example.fulfilment.StockMoved
+        x-schema-language: Protobuf
+        x-schema-file: events/fulfilment/inventory/stock-moved-v1.proto
+        x-schema-imports:
+          - name: bin.proto
+            source: bin.proto-2854acde
+        x-schema-source: |
+          syntax = "proto3";
+
+          package example.fulfilment;
+
+          import "bin.proto";
+          import "google/protobuf/timestamp.proto";
+
+          // One move of one product.
+          message StockMoved {
+            reserved 5;
+            reserved "pallet_id";
+
+            // Identifies the move.
+            string move_id = 1;
+            // The catalog code of the product.
+            string sku = 2;
+            // The units that came in, or below zero those that went out.
+            sint32 quantity = 3;
+            Bin bin = 4;
+            // When the scanner recorded the move.
+            google.protobuf.Timestamp moved_at = 6;
+            // The manufacturer's batch, for products that have one.
+            optional string batch = 7;
+
+            oneof reason {
+              // The goods arrived under this purchase order.
+              string purchase_order_id = 8;
+              // The goods were picked for this order.
+              string order_id = 9;
+              Correction correction = 10;
+            }
+          }
+
+          // The recorded stock was put right.
+          message Correction {
+            enum Cause {
+              CAUSE_UNSPECIFIED = 0;
+              // A count found more or fewer units.
+              CAUSE_COUNTED = 1;
+              // The units can no longer be sold.
+              CAUSE_DAMAGED = 2;
+            }
+
+            // Why the stock was corrected.
+            Cause cause = 1;
+            // The units that the bin held afterwards.
+            uint32 units_left = 2;
+          }
+      bindings:
+        kafka:
+          key:
+            type: string
+            description: The value of sku.
+          bindingVersion: "0.5.0"
+      examples:
+        - payload:
+            moveId: MOV-20260313-004417
+            sku: PMP-CF200
+            quantity: -2
+            bin:
+              warehouseId: WH-VEN
+              code: A-14-03
+            movedAt: "2026-03-13T08:12:31Z"
+            orderId: ORD-018342
     StockReserved.v1:
       name: StockReserved
       title: StockReserved v1
@@ -3143,6 +3320,21 @@ components:
         event-type: {type: string, description: A copy of eventType.}
         event-version: {type: integer, description: A copy of eventVersion.}
         correlation-id: {type: string, format: uuid, description: A copy of correlationId.}
+    bin.proto-2854acde:
+      x-schema-language: Protobuf
+      x-schema-file: events/fulfilment/inventory/bin.proto
+      x-schema-source: |
+        syntax = "proto3";
+
+        package example.fulfilment;
+
+        // The place where the units are kept.
+        message Bin {
+          // The warehouse, such as WH-VEN.
+          string warehouse_id = 1;
+          // The code on the bin's label.
+          string code = 2;
+        }
     common.address-v1:
       title: Address
       x-classification: pii
@@ -3209,12 +3401,33 @@ components:
       properties:
         minorUnits: {type: integer, minimum: 0, description: "The amount in the currency's smallest unit, so 1999 in EUR is 19.99 euros."}
         currency: {type: string, pattern: "^[A-Z]{3}$", description: The ISO 4217 currency code.}
+    example.fulfilment.Bin-2854acde:
+      title: Bin
+      description: The place where the units are kept.
+      type: object
+      properties:
+        warehouseId: {type: string, description: "The warehouse, such as WH-VEN.", x-proto-name: warehouse_id, x-proto-number: 1}
+        code: {type: string, description: The code on the bin's label., x-proto-number: 2}
+    example.fulfilment.Correction-ba2b7cff:
+      title: Correction
+      description: The recorded stock was put right.
+      type: object
+      properties:
+        cause: {allOf: [{$ref: "#/components/schemas/example.fulfilment.Correction.Cause-ba2b7cff"}], description: Why the stock was corrected., x-proto-number: 1}
+        unitsLeft: {type: integer, format: uint32, minimum: 0, maximum: 4294967295, description: The units that the bin held afterwards., x-proto-name: units_left, x-proto-number: 2}
+    example.fulfilment.Correction.Cause-ba2b7cff:
+      title: Cause
+      type: string
+      enum:
+        - CAUSE_UNSPECIFIED
+        - CAUSE_COUNTED
+        - CAUSE_DAMAGED
 x-services:
   - name: accounts
     description: Verifies business customers and shows each one its credit terms and balance in the portal.
     team: sales
   - name: analytics
-    description: Builds the reports on quote conversion, bookings and receivables. Publishes nothing.
+    description: Builds the reports on quote conversion, bookings, stock and receivables. Publishes nothing.
     team: finance
   - name: billing
     description: Sets credit limits, invoices each shipment, and matches incoming payments to invoices.

@@ -1,7 +1,7 @@
 name: analytics
 team: finance
 description: >-
-  Builds the reports on quote conversion, bookings and receivables. Publishes nothing.
+  Builds the reports on quote conversion, bookings, stock and receivables. Publishes nothing.
 consumes:
   - event: QuoteRequested
     version: 1
@@ -48,4 +48,9 @@ consumes:
     version: 1
     group: analytics.receivables
     fields: [payload.invoiceId, payload.amount, payload.outstanding, payload.method.type]
+    effect: projection
+  - event: StockMoved
+    version: 1
+    group: analytics.stock-levels
+    fields: [move_id, sku, quantity, bin.warehouse_id, correction]
     effect: projection

@@ -49,6 +49,8 @@ window.eventbookNetwork = {
   ,"consumers":["services/billing","services/notifications","services/ordering"]}
 ,{"id":"events/shipment-scanned#v1","name":"ShipmentScanned","title":"ShipmentScanned","version":"1","kind":"event","deprecated":false,"domain":"domains/fulfilment","producers":["services/warehouse"]
   ,"consumers":["services/tracking"]}
+,{"id":"events/stock-moved#v1","name":"StockMoved","title":"StockMoved","version":"1","kind":"event","deprecated":false,"domain":"domains/fulfilment","producers":["services/warehouse"]
+  ,"consumers":["services/analytics"]}
 ,{"id":"events/stock-reserved#v1","name":"StockReserved","title":"StockReserved","version":"1","kind":"event","deprecated":false,"domain":"domains/fulfilment","producers":["services/warehouse"]
   ,"consumers":["services/ordering"]}
 ]
