@@ -3134,61 +3134,10 @@ components:
           purchaseOrderId: {type: string, description: The goods arrived under this purchase order., x-proto-name: purchase_order_id, x-proto-oneof: reason, x-proto-number: 8}
           orderId: {type: string, description: The goods were picked for this order., x-proto-name: order_id, x-proto-oneof: reason, x-proto-number: 9}
           correction: {allOf: [{$ref: "#/components/schemas/example.fulfilment.Correction-ba2b7cff"}], x-proto-oneof: reason, x-proto-number: 10}
-        x-schema-message: example.fulfilment.StockMoved
         x-schema-language: Protobuf
-        x-schema-file: events/fulfilment/inventory/stock-moved-v1.proto
-        x-schema-imports:
-          - name: bin.proto
-            source: bin.proto-2854acde
-        x-schema-source: |
-          syntax = "proto3";
-
-          package example.fulfilment;
-
-          import "bin.proto";
-          import "google/protobuf/timestamp.proto";
-
-          // One move of one product.
-          message StockMoved {
-            reserved 5;
-            reserved "pallet_id";
-
-            // Identifies the move.
-            string move_id = 1;
-            // The catalog code of the product.
-            string sku = 2;
-            // The units that came in, or below zero those that went out.
-            sint32 quantity = 3;
-            Bin bin = 4;
-            // When the scanner recorded the move.
-            google.protobuf.Timestamp moved_at = 6;
-            // The manufacturer's batch, for products that have one.
-            optional string batch = 7;
-
-            oneof reason {
-              // The goods arrived under this purchase order.
-              string purchase_order_id = 8;
-              // The goods were picked for this order.
-              string order_id = 9;
-              Correction correction = 10;
-            }
-          }
-
-          // The recorded stock was put right.
-          message Correction {
-            enum Cause {
-              CAUSE_UNSPECIFIED = 0;
-              // A count found more or fewer units.
-              CAUSE_COUNTED = 1;
-              // The units can no longer be sold.
-              CAUSE_DAMAGED = 2;
-            }
-
-            // Why the stock was corrected.
-            Cause cause = 1;
-            // The units that the bin held afterwards.
-            uint32 units_left = 2;
-          }
+        x-schema-message: example.fulfilment.StockMoved
+        x-schema-source:
+          $ref: "#/components/schemas/stock-moved-v1.proto-ba2b7cff/x-schema-source"
       bindings:
         kafka:
           key:
@@ -3321,7 +3270,6 @@ components:
         event-version: {type: integer, description: A copy of eventVersion.}
         correlation-id: {type: string, format: uuid, description: A copy of correlationId.}
     bin.proto-2854acde:
-      x-schema-language: Protobuf
       x-schema-file: events/fulfilment/inventory/bin.proto
       x-schema-source: |
         syntax = "proto3";
@@ -3422,6 +3370,60 @@ components:
         - CAUSE_UNSPECIFIED
         - CAUSE_COUNTED
         - CAUSE_DAMAGED
+    stock-moved-v1.proto-ba2b7cff:
+      x-schema-file: events/fulfilment/inventory/stock-moved-v1.proto
+      x-schema-imports:
+        - name: bin.proto
+          source: bin.proto-2854acde
+      x-schema-source: |
+        syntax = "proto3";
+
+        package example.fulfilment;
+
+        import "bin.proto";
+        import "google/protobuf/timestamp.proto";
+
+        // One move of one product.
+        message StockMoved {
+          reserved 5;
+          reserved "pallet_id";
+
+          // Identifies the move.
+          string move_id = 1;
+          // The catalog code of the product.
+          string sku = 2;
+          // The units that came in, or below zero those that went out.
+          sint32 quantity = 3;
+          Bin bin = 4;
+          // When the scanner recorded the move.
+          google.protobuf.Timestamp moved_at = 6;
+          // The manufacturer's batch, for products that have one.
+          optional string batch = 7;
+
+          oneof reason {
+            // The goods arrived under this purchase order.
+            string purchase_order_id = 8;
+            // The goods were picked for this order.
+            string order_id = 9;
+            Correction correction = 10;
+          }
+        }
+
+        // The recorded stock was put right.
+        message Correction {
+          enum Cause {
+            CAUSE_UNSPECIFIED = 0;
+            // A count found more or fewer units.
+            CAUSE_COUNTED = 1;
+            // The units can no longer be sold.
+            CAUSE_DAMAGED = 2;
+          }
+
+          // Why the stock was corrected.
+          Cause cause = 1;
+          // The units that the bin held afterwards.
+          uint32 units_left = 2;
+        }
 x-services:
   - name: accounts
     description: Verifies business customers and shows each one its credit terms and balance in the portal.

@@ -122,17 +122,14 @@ def test_an_undeclared_field_is_refused_from_a_producer_and_ignored_by_a_consume
 
 
 @each(READ)
-def test_its_standalone_text_needs_only_its_own_imports(shop, language, repo):
+def test_its_copy_for_the_site_needs_no_other_file(shop, language, repo):
     schema = shop.schema()
     assert standalone_suffix(schema) == language.standalone_suffix
-    text = schema.standalone_text("Generated.")
-    repo.event("order")
-    repo.write(f"contracts/events/order{language.standalone_suffix}", text)
-    imports = {f"contracts/{name}": text_of for name, text_of in schema.standalone_imports().items()}
-    for file, text_of in imports.items():
-        repo.write(file, text_of("Generated."))
+    copies = schema.shared_files() or {f"order{language.standalone_suffix}": schema.standalone_text}
+    own, *imported = (repo.write(f"contracts/events/{name}", text("Generated.")) for name, text in copies.items())
+    repo.write("contracts/events/a.event.yaml", {"eventType": "order", "eventVersion": 1, "schema": next(iter(copies))})
     alone = load_catalog(Folder(repo.root)).events[0].schema
-    assert "Generated." in text and set(alone.dependencies) == imports.keys()
+    assert "Generated." in own.read_text() and len(alone.dependencies) == len(imported)
     assert [(row.path, row.types) for row in alone.flatten()] == [(row.path, row.types) for row in schema.flatten()]
     assert alone.incompatibilities(schema) == schema.incompatibilities(alone) == []
 

@@ -6,10 +6,10 @@ from eventbook.files.document import Document, decode, read_document, remembered
 from eventbook.files.member_view import homes_in
 from eventbook.files.tree import FileTree
 from eventbook.model.errors import FindingsError
-from eventbook.model.location import Source, WholeFile
+from eventbook.model.location import Source, TextFile
 from eventbook.model.resources import ENTRY_SUFFIXES, SAMPLE_SUFFIXES
 from eventbook.model.secrets import Secret, replaced
-from eventbook.schemas.languages import DATA_SUFFIXES
+from eventbook.schemas.languages import DATA_SUFFIXES, language_of
 
 
 class Files:
@@ -87,4 +87,4 @@ class Files:
         """Gives the files that were picked up, and could be read."""
         parsed = (one for path, one in self._documents.items() if path in self.used and isinstance(one, Document))
         texts = (one for one in self._texts.items() if one[0] in self.used and one[0] not in self._documents)
-        return (*parsed, *(WholeFile(path, text) for path, text in texts))
+        return (*parsed, *(TextFile(path, text, language_of(path).without_secrets) for path, text in texts))

@@ -12,6 +12,7 @@ INHERITED = "\ud800"  # no file can hold this character
 """This mark says that some of a field's variants have none, and take their parent's classification."""
 
 
+Presence = Literal["explicit", "implicit"]
 FormatKind = Literal["width", "exact", "local-time"]
 """A format may give only a number's width, make a number exact, or mean a time with no zone. Most do none of that."""
 
@@ -94,7 +95,7 @@ class Field(NamedTuple):
     format_kind: FormatKind | None = None
     number: int | None = None
     """It is sent under this number, and not under its name."""
-    presence: Literal["explicit", "implicit"] | None = None
+    presence: Presence | None = None
     """With `implicit`, a reader always gets a value, and cannot tell the default from a field that was not set."""
     symbols: tuple[Symbol, ...] = ()
     declared: str | None = None

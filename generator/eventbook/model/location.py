@@ -1,5 +1,6 @@
 """A location says where a value was written."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
 Pointer = tuple[str | int, ...]
@@ -28,6 +29,17 @@ class WholeFile(NamedTuple):
 
     def line_of(self, pointer: Pointer) -> int:
         return self.line
+
+
+class TextFile(NamedTuple):
+    """This is a schema that is neither JSON nor YAML, with its language's way of taking secrets out of it."""
+
+    file: str
+    data: str
+    without_secrets: Callable[[str], str]
+
+    def line_of(self, pointer: Pointer) -> int:
+        return 1
 
 
 class Location(NamedTuple):

@@ -159,13 +159,13 @@ class Schema(ABC):
         return self.source_text is None
 
     def standalone_text(self, notice: str) -> str:
-        """Gives the schema as one file, with `notice` as a comment at its top. It needs only `standalone_imports`."""
+        """Gives the schema as one self-contained file, with `notice` as a comment at its top."""
         raise NotImplementedError
 
-    def standalone_imports(self) -> Mapping[str, Callable[[str], str]]:
-        """Gives the files that a language cannot write into that one, by the names that import them.
+    def shared_files(self) -> Mapping[str, Callable[[str], str]]:
+        """Gives its own file and then those that it imports, where its language cannot make one file of them.
 
-        Each is a function that takes a notice, as `standalone_text` does.
+        Each key is a path in a folder that all schemas of the language share. Each value takes a notice.
         """
         return {}
 

@@ -1,7 +1,7 @@
 """Says where each thing's page is, and links to it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from urllib.parse import quote
 
@@ -35,13 +35,17 @@ class PageNames:
         """Gives a page's path from the top of the site, without `.md`."""
         return f"{_FOLDERS[kind]}/{self.slugs[kind][name]}"
 
-    def schema_file(self, event: Event) -> str | None:
-        suffix = event.message and standalone_suffix(event.message)
-        return f"schemas/{self.slugs['event'][event.type]}.v{event.version}{suffix}" if suffix else None
+    def schema_files(self, event: Event) -> Mapping[str, Callable[[str], str]]:
+        """Gives the copy of its schema, and then any that this imports. Each value takes a notice, and gives text."""
+        schema = event.message
+        if schema is None:
+            return {}
+        if suffix := standalone_suffix(schema):
+            return {f"schemas/{self.slugs['event'][event.type]}.v{event.version}{suffix}": schema.standalone_text}
+        return {f"schemas/{schema.language.lower()}/{name}": text for name, text in schema.shared_files().items()}
 
-    def schema_import(self, event: Event, name: str) -> str:
-        """Gives the place of a file that the event's schema imports by `name`."""
-        return f"schemas/{self.slugs['event'][event.type]}.v{event.version}/{name}"
+    def schema_file(self, event: Event) -> str | None:
+        return next(iter(self.schema_files(event)), None)
 
 
 class Links:
@@ -120,13 +124,15 @@ class Links:
         return Markdown(escape.text(step.label) + ("" if things is None else " (not in the catalog)"))
 
     def schema(self, event: Event) -> Markdown | None:
-        file = self._names.schema_file(event)
-        if not (file and event.message):
+        files = self._names.schema_files(event)
+        if not files:
             return None
-        places = {name: quote(self._names.schema_import(event, name)) for name in event.message.standalone_imports()}
-        if imports := ", ".join(f"[{code(name)}]({self._top}{place})" for name, place in places.items()):
-            return Markdown(f"[Schema]({self._top}{file}), which imports {imports}")
-        return Markdown(f"[Self-contained schema]({self._top}{file})")
+        own, *imported = (self._top + quote(file, safe="/+", errors="replace") for file in files)
+        if not imported:
+            return Markdown(f"[Self-contained schema]({own})")
+        names = (code(file.rpartition("/")[2]) for file in list(files)[1:])
+        imports = ", ".join(f"[{name}]({place})" for name, place in zip(names, imported, strict=True))
+        return Markdown(f"[Schema]({own}), which imports {imports}")
 
     def source(self, where: Location) -> Markdown:
         settings = self._catalog.settings

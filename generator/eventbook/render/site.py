@@ -76,7 +76,5 @@ def _makers(catalog: Catalog, templates: Templates) -> Iterator[tuple[str, _Make
     yield commented(NETWORK_FILE, lambda: network_script(network_of(catalog, names)))
     yield commented(".gitattributes", lambda: _ATTRIBUTES)
     for event in catalog.events:
-        if event.message and (file := names.schema_file(event)):
-            yield standalone(f"{SITE}/{file}", event.message.standalone_text)
-            for name, text in event.message.standalone_imports().items():
-                yield standalone(f"{SITE}/{names.schema_import(event, name)}", text)
+        for file, text in names.schema_files(event).items():
+            yield standalone(f"{SITE}/{file}", text)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from eventbook.model import paths
 from eventbook.model.event import Event
-from eventbook.model.location import Location, Source, WholeFile
+from eventbook.model.location import Location, Source, TextFile, WholeFile
 from eventbook.model.secrets import Secret, without_secrets
 from eventbook.model.secrets.contracts import files_of
 from eventbook.rules.hit import Context, Hit
@@ -29,8 +29,8 @@ def check(context: Context) -> Iterator[Hit]:
 
 
 def _places(source: Source, secret: Secret) -> list[Location]:
-    if isinstance(source, WholeFile):
-        lines = enumerate(source.data.split("\n"), 1)
-        numbers = [number for number, line in lines if without_secrets(line) != line]
+    if isinstance(source, TextFile):
+        lines = zip(source.data.split("\n"), secret.replacement.split("\n"), strict=False)
+        numbers = [number for number, (line, clean) in enumerate(lines, 1) if clean != line]
         return [Location(WholeFile(source.file, line=number)) for number in numbers or [1]]
     return [Location(source, secret.pointer)]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from eventbook.model.event import Envelope
 from eventbook.model.location import Source
 from eventbook.model.schema import Schema
+from eventbook.model.secrets import without_secrets
 from eventbook.model.version import Version
 from eventbook.schemas.codecs import Codec
 from eventbook.schemas.exports import Exporter
@@ -41,6 +42,8 @@ class Language(NamedTuple):
     """Writes the first schema of an event, given its type and the names on the path of its one field."""
     exporter: Callable[[], Exporter] | None = None
     """Gives the module that writes its schemas for `eventbook export`."""
+    without_secrets: Callable[[str], str] = without_secrets
+    """Takes the secrets out of a file's text, in a language that is not data."""
     registry_type: str | None = None
     """A schema registry calls the language this."""
     registrar: Callable[[], Registrar] | None = None
@@ -70,6 +73,12 @@ def _avro_starter(event: str, key: Sequence[str]) -> Starter:
     from eventbook.schemas.avro.starter import starter
 
     return starter(event, key)
+
+
+def _protobuf_without_secrets(text: str) -> str:
+    from eventbook.schemas.protobuf.secrets import without_proto_secrets
+
+    return without_proto_secrets(text)
 
 
 def _protobuf_starter(event: str, key: Sequence[str]) -> Starter:
@@ -166,7 +175,7 @@ LANGUAGES = (
         (".proto",),
         _protobuf_reader,
         ("protobuf",),
-        standalone_suffix=".proto",
+        without_secrets=_protobuf_without_secrets,
         starter=_protobuf_starter,
         exporter=_protobuf_exporter,
         registry_type="PROTOBUF",

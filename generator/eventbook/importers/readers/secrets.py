@@ -3,10 +3,10 @@
 from typing import Any
 
 from eventbook.importers.model import PROTOBUF, Imported, ImportedSchema
-from eventbook.importers.readers.proto_secrets import without_proto_secrets
 from eventbook.importers.readers.secret_hints import Hints, hints_in
 from eventbook.model.secrets import REDACTED, redacted, replaced, secrets_in
 from eventbook.model.words import listed
+from eventbook.schemas.languages import language_of
 
 _SHOWN_PLACES = 10
 _NO_HINTS = Hints(set(), set())
@@ -25,7 +25,7 @@ def remove_secrets(imported: Imported) -> None:
     def clean_schema(schema: ImportedSchema, place: str, hints: Hints) -> None:
         if schema.suffix != PROTOBUF:
             schema.content = cleaned(schema.content, place, hints)
-        elif schema.content and (text := without_proto_secrets(schema.content)) != schema.content:
+        elif schema.content and (text := language_of(PROTOBUF).without_secrets(schema.content)) != schema.content:
             schema.content = text
             places.append(redacted(place))
 

@@ -4,11 +4,14 @@ from collections.abc import Callable, Iterator, Sequence
 
 from eventbook.model.event import Event
 from eventbook.model.json_values import json_key
-from eventbook.model.location import Source
+from eventbook.model.location import Source, TextFile
 from eventbook.model.secrets.values import Secret, secrets_in
 
 
 def secrets_of(source: Source, is_message: bool, names: frozenset[str]) -> list[Secret]:
+    if isinstance(source, TextFile):
+        clean = source.without_secrets(source.data)
+        return [] if clean == source.data else [Secret((), None, clean)]
     return list(secrets_in(source.data, is_message=is_message, names=names))
 
 

@@ -7,6 +7,7 @@ payload is JSON Schema, which every tool reads, of the message's JSON. The files
 import posixpath
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any, NamedTuple
 
@@ -19,10 +20,20 @@ from eventbook.schemas.protobuf.compiled import ProtoFile
 from eventbook.schemas.protobuf.declarations import Declarations
 from eventbook.schemas.protobuf.outline import choice_of
 from eventbook.schemas.protobuf.scalars import DURATION
-from eventbook.schemas.protobuf.types import LANGUAGE, PLAIN, RANGES, SCALARS, default_of, map_entry, type_name
+from eventbook.schemas.protobuf.types import (
+    LANGUAGE,
+    PLAIN,
+    RANGES,
+    SCALARS,
+    default_of,
+    is_deprecated,
+    map_entry,
+    type_name,
+)
 
 CONTENT_TYPE = "application/x-protobuf"
 _COMPONENTS = "#/components/schemas/"
+_SOURCE = "x-schema-source"
 _NOT_IN_KEY = re.compile(r"[^A-Za-z0-9._-]")
 _MISREAD = ("$ref", "__proto__")
 """AsyncAPI's tools take a property of such a name for something else."""
@@ -55,6 +66,7 @@ _VALUES: dict[str, dict[str, Any]] = {
 _VALUES |= {name: _VALUES[plain.scalar] for name, plain in PLAIN.items() if plain.scalar}
 
 
+@lru_cache(maxsize=1024)
 def _key(file: str, name: str) -> str:
     """Two files may declare one name, and the digest also keeps it apart from every key of another language."""
     return f"{_NOT_IN_KEY.sub('_', name)}-{sha256(file.encode(errors='replace')).hexdigest()[:8]}"
@@ -67,23 +79,23 @@ def _file_key(file: ProtoFile) -> str:
 def _source(file: ProtoFile) -> dict[str, Any]:
     imports = [{"name": name, "source": _file_key(other)} for name, other in file.imports.items()]
     return {
-        "x-schema-language": LANGUAGE,
         "x-schema-file": posixpath.relpath(f"/{file.file}", f"/{CONTRACTS}"),
         **({"x-schema-imports": imports} if imports else {}),
-        "x-schema-source": file.text,
+        _SOURCE: file.text,
     }
 
 
 def embedded(declared: Declarations, root: Descriptor) -> Embedded:
-    main, *imported = declared.files.values()
+    """Each file is a component, since many events may come from one."""
+    source = {"$ref": f"{_COMPONENTS}{_file_key(declared.compiled.main)}/{_SOURCE}"}
     writer = _Writer(declared)
-    payload = {**writer.definition(root), "x-schema-message": root.full_name, **_source(main)}
-    components = {_file_key(file): _source(file) for file in imported}
+    payload = writer.definition(root) | {"x-schema-language": LANGUAGE, "x-schema-message": root.full_name}
+    components = {_file_key(file): _source(file) for file in declared.files.values()}
     while writer.pending:
         key, type_ = writer.pending.popitem()
         if key not in components:
             components[key] = writer.definition(type_)
-    return Embedded(payload, components, CONTENT_TYPE)
+    return Embedded(payload | {_SOURCE: source}, components, CONTENT_TYPE)
 
 
 class _Writer:
@@ -104,7 +116,7 @@ class _Writer:
     def _annotations(self, declared: Descriptor | EnumDescriptor | FieldDescriptor) -> dict[str, Any]:
         text = self._declared.comment_on(declared).text
         annotations: dict[str, Any] = {"description": text} if text else {}
-        if declared.has_options and declared.GetOptions().deprecated:
+        if is_deprecated(declared):
             annotations["deprecated"] = True
         return annotations
 
@@ -153,13 +165,14 @@ def sources_in(payload: Any, components: Any) -> Sources | None:
         return {one["name"]: components[one["source"]] for one in file.get("x-schema-imports", ())}
 
     try:
-        files = reached([payload], lambda one: imports_of(one).values())
-        texts = {one["x-schema-file"]: one["x-schema-source"] for one in files}
+        main = components[payload[_SOURCE]["$ref"].removeprefix(_COMPONENTS).removesuffix(f"/{_SOURCE}")]
+        files = reached([main], lambda one: imports_of(one).values())
+        texts = {one["x-schema-file"]: one[_SOURCE] for one in files}
         imports = {
             one["x-schema-file"]: {name: other["x-schema-file"] for name, other in imports_of(one).items()}
             for one in files
         }
-        found = Sources(payload["x-schema-message"], payload["x-schema-file"], texts, imports)
+        found = Sources(payload["x-schema-message"], main["x-schema-file"], texts, imports)
     except (KeyError, TypeError, AttributeError):
         return None
     words = found.message, *texts, *texts.values(), *(name for some in imports.values() for name in some)

@@ -9,15 +9,22 @@ from google.protobuf.descriptor_pb2 import DescriptorProto, EnumDescriptorProto,
 
 from eventbook.model.location import Location, Pointer
 from eventbook.schemas.graph import reached
+from eventbook.schemas.protobuf.comments import NO_COMMENT, Comment, read_comment
+from eventbook.schemas.protobuf.sources import Scanned
 
 
 class ProtoFile:
     """This is the `Source` of a .proto. A pointer into it is a path of protoc's `SourceCodeInfo`."""
 
-    def __init__(self, text: str, proto: FileDescriptorProto, imports: Mapping[str, "ProtoFile"]) -> None:
+    def __init__(
+        self, scanned: Scanned, proto: FileDescriptorProto, imports: Mapping[str, "ProtoFile"], name: str
+    ) -> None:
         self.file = proto.name
         """This is its path, which also names it in descriptors. One import name may stand for several files."""
-        self.data = self.text = text
+        self.name = name
+        """This name would import it from anywhere, and no other file of its catalog has it."""
+        self.scanned = scanned
+        self.data = self.text = scanned.text
         self.proto = proto
         self.imports = imports
         """Maps each import's name, as it is written, to its file. The well-known types are left out."""
@@ -30,9 +37,9 @@ class ProtoFile:
         """Finds a message, enum, field, oneof or enum value. A value's name is its enum's, a dot and its own."""
         return Location(self, self._pointers.get(full_name, ()))
 
-    def comment_on(self, full_name: str) -> str:
+    def comment_on(self, full_name: str) -> Comment:
         """Gives the comments before and after a declaration, as protoc attaches them."""
-        return self._comments.get(self._pointers.get(full_name, ()), "")
+        return self._comments.get(self._pointers.get(full_name, ()), NO_COMMENT)
 
     def lines_of_comments(self) -> set[int]:
         """Gives the lines that hold the comments of its messages, enums, fields and oneofs."""
@@ -54,11 +61,11 @@ class ProtoFile:
         return {tuple(one.path): one.span[0] + 1 for one in reversed(self.proto.source_code_info.location)}
 
     @cached_property
-    def _comments(self) -> dict[Pointer, str]:
+    def _comments(self) -> dict[Pointer, Comment]:
         if "//" not in self.text and "/*" not in self.text:
             return {}
         return {
-            tuple(one.path): "\n".join(map(_text, (one.leading_comments, one.trailing_comments)))
+            tuple(one.path): read_comment(_text(one.leading_comments), _text(one.trailing_comments))
             for one in self.proto.source_code_info.location
             if one.leading_comments or one.trailing_comments
         }

@@ -25,6 +25,7 @@ class Unit(NamedTuple):
 
     scanned: Scanned
     imports: Mapping[str, str]
+    name: str
 
 
 def fault(file: str, line: int, wording: Phrase, remedy: str | None = None) -> Finding:
@@ -38,7 +39,7 @@ def compile_texts(texts: Mapping[str, str], main: str | None = None) -> Compiled
     for name, text in texts.items():
         scanned = scan(text.removeprefix("\ufeff"))
         imports = {one.name: one.name for one in scanned.imports if one.name not in well_known()}
-        units[name] = Unit(scanned, {written: path for written, path in imports.items() if path in texts})
+        units[name] = Unit(scanned, {written: path for written, path in imports.items() if path in texts}, name)
     result = compile_units(units, [main])[main]
     if not isinstance(result, Compiled):
         raise FindingsError(result)
@@ -123,7 +124,7 @@ class _Compilation:
     def _file(self, path: str, proto: FileDescriptorProto) -> ProtoFile:
         unit = self._units[path]
         imports = {name: self._files[other] for name, other in unit.imports.items() if other in self._files}
-        return ProtoFile(unit.scanned.text, proto, imports)
+        return ProtoFile(unit.scanned, proto, imports, unit.name)
 
     def _findings(self, root: str, complaints: Sequence[Complaint]) -> list[Finding]:
         """Only the first faulty file is reported. What protoc says of those that import it follows from that."""

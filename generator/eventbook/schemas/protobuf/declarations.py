@@ -1,10 +1,8 @@
 """Answers what the runtime's descriptors do not: where something is declared, and what its file says of it."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from textwrap import dedent
-from typing import Any, NamedTuple
+from typing import Any
 
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor, OneofDescriptor
 from google.protobuf.json_format import MessageToDict
@@ -12,28 +10,10 @@ from google.protobuf.message_factory import GetMessageClass
 
 from eventbook.model.location import Location
 from eventbook.schemas.graph import grouped, reached
+from eventbook.schemas.protobuf.comments import NO_COMMENT, Comment
 from eventbook.schemas.protobuf.compiled import Compiled, ProtoFile
 
 Declared = Descriptor | EnumDescriptor | FieldDescriptor | OneofDescriptor
-
-MARK = re.compile(r"""(?<![\w`-])x-classification[ \t]*[:=][ \t]*["']?([\w-]+(?: [\w-]+)*)["']?\.?""", re.IGNORECASE)
-_FOR_TOOLS = re.compile(r"^[ \t]*(?:buf:lint:|protolint:|@gotags:|@inject_tag:).*\n?|\(--[^(]*?--\)", re.MULTILINE)
-
-
-class Comment(NamedTuple):
-    text: str = ""
-    marks: tuple[str, ...] = ()
-    """These are the classifications that it gives."""
-
-
-_NO_COMMENT = Comment()
-
-
-def read_comment(written: str) -> Comment:
-    if not written:
-        return _NO_COMMENT
-    text = _FOR_TOOLS.sub("", MARK.sub("", written)).removeprefix("*")  # as `/**` leaves it
-    return Comment(dedent(text).strip(), tuple(MARK.findall(written)))
 
 
 class Declarations:
@@ -46,7 +26,7 @@ class Declarations:
 
     def file_of(self, declared: Declared) -> ProtoFile | None:
         """Gives `None` for what is well known."""
-        holder: Any = declared.containing_type if isinstance(declared, OneofDescriptor) else declared
+        holder: Any = declared if hasattr(declared, "file") else declared.containing_type  # a oneof has no file
         return self.files.get(holder.file.name)
 
     def location_of(self, declared: Declared) -> Location | None:
@@ -57,7 +37,7 @@ class Declarations:
         """`value` names one of an enum's values."""
         file = self.file_of(declared)
         name = f"{declared.full_name}.{value}" if value else declared.full_name
-        return read_comment(file.comment_on(name)) if file else _NO_COMMENT
+        return file.comment_on(name) if file else NO_COMMENT
 
     @cached_property
     def _visible(self) -> Mapping[str, Any]:

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
+from hashlib import sha256
 from pathlib import PurePosixPath
 
 from eventbook.model.errors import FindingsError
@@ -69,7 +70,17 @@ class Imports:
                 wording = Phrase("protoc refuses the import `{name}`, which is not a plain path.", name=one.name)
                 remedy = "Write the path from a folder above this file or in `protoPaths`, with `/` and without `..`."
                 self.faults[file].append(fault(file, scanned.line_of(one), wording, remedy))
-        return Unit(scanned, imports)
+        return Unit(scanned, imports, self._name_of(file))
+
+    def _name_of(self, file: str) -> str:
+        """Gives its path from the first of the catalog's roots that leads to it, and to no other file before it."""
+        roots = [*self._search_paths, CONTRACTS, "."]
+        for index, root in enumerate(roots):
+            name = file.removeprefix(f"{root}/")
+            earlier = (posixpath.normpath(f"{other}/{name}") for other in roots[:index])
+            if (name != file or root == ".") and name not in well_known() and not any(map(self._files.find, earlier)):
+                return name
+        return f"{sha256(file.encode(errors='replace')).hexdigest()[:8]}/{file}"
 
     def _candidates(self, file: str, name: str) -> Sequence[str]:
         key = posixpath.dirname(file), name

@@ -1,19 +1,20 @@
 """Describes Protobuf's messages to the flattener."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor, OneofDescriptor
 
 from eventbook.model.condition import Condition, Test, VariantLabel
-from eventbook.model.field import Field, Symbol, ValueType
+from eventbook.model.field import Field, Presence, Symbol, ValueType
 from eventbook.model.finding import NOTHING
 from eventbook.model.location import Location
 from eventbook.model.paths import Each
 from eventbook.schemas.flatten import Member, Outline
+from eventbook.schemas.protobuf.comments import NO_COMMENT
 from eventbook.schemas.protobuf.declarations import Declarations
-from eventbook.schemas.protobuf.types import JSON_TYPES, PLAIN, SCALARS, default_of, map_entry, step_of
+from eventbook.schemas.protobuf.types import JSON_TYPES, PLAIN, SCALARS, default_of, is_deprecated, map_entry, step_of
 
 _TYPES = {"any": (), "map": ("object",)}
 _FORMATS = {"google.protobuf.Timestamp": "date-time", "google.protobuf.Duration": "seconds"}
@@ -29,6 +30,7 @@ class _Shape(NamedTuple):
     description: str = ""
     marks: tuple[str, ...] = ()
     deprecated: bool = False
+    values: tuple[str, ...] | None = None
     symbols: tuple[Symbol, ...] = ()
     variants: tuple[VariantLabel, ...] = ()
     constraints: tuple[tuple[str, Any], ...] = ()
@@ -42,6 +44,12 @@ def _plain_shape(name: str) -> _Shape:
     return _Shape(ValueType(PLAIN[name].kind, name.rpartition(".")[2]), format=_FORMATS.get(name))
 
 
+@lru_cache(maxsize=1024)
+def _typed(type_: ValueType) -> tuple[tuple[str, ...], tuple[ValueType, ...], str]:
+    """Gives a row's `types`, `value_types` and `label`."""
+    return _TYPES.get(type_.kind, (type_.kind,)), (type_,), str(type_)
+
+
 def _type_of(field: FieldDescriptor) -> Descriptor | EnumDescriptor | str:
     return field.message_type or field.enum_type or SCALARS[field.type]
 
@@ -49,7 +57,7 @@ def _type_of(field: FieldDescriptor) -> Descriptor | EnumDescriptor | str:
 def choice_of(field: FieldDescriptor) -> OneofDescriptor | None:
     """Gives the oneof that a field is written in. protoc also makes one up for each `optional` field of proto3."""
     oneof = field.containing_oneof
-    is_made_up = oneof and len(oneof.fields) == 1 and oneof.name.lstrip("X_") == field.name.lstrip("X_")
+    is_made_up = oneof and len(oneof.fields) == 1 and oneof.name.lstrip("X") == f"_{field.name.removeprefix('_')}"
     return None if is_made_up else oneof
 
 
@@ -61,34 +69,41 @@ class Outliner:
         self._shapes: dict[str, _Shape] = {}
 
     def describe(self, member: Member, path: str, parent: str | None, name: str, around: Location) -> Outline:
-        field = member.type if isinstance(member.type, FieldDescriptor) else None
-        shape = self._field_shape(field) if field else self._shape(member.type)
-        comment = self._declared.comment_on(field) if field else None
-        single = field is not None and not field.is_repeated
-        has_presence = field is not None and field.has_presence
-        has_default = field and single and not field.message_type and (field.has_default_value or not has_presence)
+        if parent is not None and type(member.step) is str:
+            return self._describe_field(member, path, parent, around)
+        shape = self._shape(member.type)
         row = Field(
-            path=path,
-            parent=parent,
-            name=name,
-            identity=field.number if field else member.step,
-            types=_TYPES.get(shape.type.kind, (shape.type.kind,)),
-            value_types=(shape.type,),
-            label=str(shape.type),
-            required=member.required,
-            location=(field and self._declared.location_of(field)) or around,
-            description=(comment and comment.text) or shape.description,
-            format=shape.format,
-            constraints=shape.constraints,
-            values=tuple(one.name for one in shape.symbols) or None,
-            default=default_of(field) if field and has_default else NOTHING,
-            deprecated=shape.deprecated,
-            variants=shape.variants,
+            path, parent, name, member.step, *_typed(shape.type), member.required, around, shape.description,
+            shape.format, values=shape.values, deprecated=shape.deprecated, variants=shape.variants,
+            marks=shape.marks, meanings=shape.meanings, symbols=shape.symbols,
+        )  # fmt: skip
+        return Outline(row, shape.members, shape.identity)
+
+    def _describe_field(self, member: Member, path: str, parent: str, around: Location) -> Outline:
+        field: FieldDescriptor = member.type
+        shape, file, number = self._field_shape(field), self._declared.file_of(field), field.number
+        comment = file.comment_on(field.full_name) if file else NO_COMMENT
+        presence: Presence | None = None if field.is_repeated else "explicit" if field.has_presence else "implicit"
+        row = Field(
+            path,
+            parent,
+            str(member.step),
+            number,
+            *_typed(shape.type),
+            member.required,
+            file.location_of(field.full_name) if file else around,
+            comment.text or shape.description,
+            shape.format,
+            shape.constraints,
+            shape.values,
+            default_of(field) if presence == "implicit" or field.has_default_value else NOTHING,
+            shape.deprecated,
+            shape.variants,
             only_when=member.only_when,
-            marks=tuple(sorted({*shape.marks, *comment.marks})) if comment and comment.marks else shape.marks,
+            marks=tuple(sorted({*shape.marks, *comment.marks})) if comment.marks else shape.marks,
             meanings=shape.meanings,
-            number=field.number if field else None,
-            presence=("explicit" if has_presence else "implicit") if single else None,
+            number=number,
+            presence=presence,
             symbols=shape.symbols,
         )
         return Outline(row, shape.members, shape.identity)
@@ -99,9 +114,8 @@ class Outliner:
             shape = shape._replace(marks=tuple(sorted({*shape.marks, *self._declared.comment_on(oneof).marks})))
         if not field.has_options:
             return shape
-        options = field.GetOptions()
         return shape._replace(
-            deprecated=shape.deprecated or options.deprecated,
+            deprecated=shape.deprecated or is_deprecated(field),
             meanings=(*self._declared.custom_options(field), *shape.meanings),
         )
 
@@ -117,26 +131,30 @@ class Outliner:
         )
 
     def _shape(self, type_: Descriptor | EnumDescriptor | str) -> _Shape:
-        name = type_ if isinstance(type_, str) else type_.full_name
-        if isinstance(type_, str) or name in PLAIN:
+        if isinstance(type_, str):
+            return _plain_shape(type_)
+        name = type_.full_name
+        if name in PLAIN:
             return _plain_shape(name)
         if name not in self._shapes:
             comment = self._declared.comment_on(type_)
             shape = self._message(type_) if isinstance(type_, Descriptor) else self._enum(type_)
             self._shapes[name] = shape._replace(
                 description=comment.text,
-                marks=tuple(sorted(set(comment.marks))),
-                deprecated=type_.has_options and type_.GetOptions().deprecated,
+                marks=comment.marks,
+                deprecated=is_deprecated(type_),
                 meanings=self._declared.custom_options(type_) if type_.has_options else (),
             )
         return self._shapes[name]
 
     def _enum(self, enum: EnumDescriptor) -> _Shape:
         symbols = tuple(
-            Symbol(one.name, one.number, self._declared.comment_on(enum, one.name).text, one.GetOptions().deprecated)
+            Symbol(one.name, one.number, self._declared.comment_on(enum, one.name).text, is_deprecated(one))
             for one in enum.values
         )
-        return _Shape(ValueType("string", f"enum {enum.name}"), symbols=symbols)
+        return _Shape(
+            ValueType("string", f"enum {enum.name}"), values=tuple(one.name for one in symbols), symbols=symbols
+        )
 
     def _message(self, message: Descriptor) -> _Shape:
         variants = tuple(

@@ -7,8 +7,8 @@ from eventbook.model.field import Field
 from eventbook.model.location import Location, WholeFile
 from eventbook.model.schema import Remark
 from eventbook.model.words import Phrase
+from eventbook.schemas.protobuf.comments import MARK
 from eventbook.schemas.protobuf.compiled import ProtoFile
-from eventbook.schemas.protobuf.declarations import MARK
 
 _LIKE_A_MARK = re.compile(
     r"(?://|\*)[ \t]*(?P<word>(?:@|x[-_ ]?)clas+if\w*|classification(?=: *[\w-]+$))", re.IGNORECASE

@@ -20,7 +20,7 @@ from eventbook.schemas.protobuf.declarations import Declarations, Declared
 from eventbook.schemas.protobuf.json_form import Forms
 from eventbook.schemas.protobuf.outline import Outliner
 from eventbook.schemas.protobuf.remarks import endless, unheeded_marks
-from eventbook.schemas.protobuf.standalone import copy_of, import_names
+from eventbook.schemas.protobuf.standalone import shared_copy
 from eventbook.schemas.protobuf.types import LANGUAGE
 from eventbook.schemas.protobuf.unwrapping import unwrapped
 from eventbook.schemas.protobuf.validation import Validator
@@ -60,12 +60,13 @@ class ProtobufSchema(Schema):
         texts = {path: one.text for path, one in self.files.items()}
         return OpaqueSchema(LANGUAGE, self.location.file, self.descriptor.full_name, texts, faults)
 
-    def standalone_text(self, notice: str) -> str:
-        return copy_of(self.compiled.main, import_names(self.files), notice)
+    @property
+    def stands_alone(self) -> bool:
+        """One file has one package, and one syntax."""
+        return False
 
-    def standalone_imports(self) -> Mapping[str, Callable[[str], str]]:
-        names = import_names(self.files)
-        return {name: partial(copy_of, self.files[path], names) for path, name in names.items()}
+    def shared_files(self) -> Mapping[str, Callable[[str], str]]:
+        return {file.name: partial(shared_copy, file) for file in self.files.values()}
 
     @cached_property
     def _rows(self) -> Sequence[Field]:

@@ -7,17 +7,17 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import NamedTuple
 
-_COMMENT = r"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
-_GAP = rf"(?:\s|(?>{_COMMENT}))*+"
-_STRING = r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
+COMMENT = r"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
+_GAP = rf"(?:\s|(?>{COMMENT}))*+"
+STRING = r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
 _TOKEN = re.compile(
-    rf"""(?=[/"'{{}}ipmes])(?:{_COMMENT}|{_STRING}|(?P<open>{{)|(?P<close>}})
-    |\bimport\b{_GAP}(?:(?:public|weak|option){_GAP})?(?P<import>(?:{_STRING})(?:{_GAP}(?:{_STRING}))*+)
+    rf"""(?=[/"'{{}}ipmes])(?:{COMMENT}|{STRING}|(?P<open>{{)|(?P<close>}})
+    |\bimport\b{_GAP}(?:(?:public|weak|option){_GAP})?(?P<import>(?:{STRING})(?:{_GAP}(?:{STRING}))*+)
     |\bpackage\b{_GAP}(?P<package>[\w.]+)
     |\b(?:message|enum|service)\b{_GAP}(?P<name>\w+))""",
     re.VERBOSE,
 )
-_PIECE = re.compile(rf"{_COMMENT}|(?P<string>{_STRING})")
+_PIECE = re.compile(rf"{COMMENT}|(?P<string>{STRING})")
 
 
 class Import(NamedTuple):

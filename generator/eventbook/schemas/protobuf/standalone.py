@@ -1,11 +1,11 @@
-"""Copies a .proto and all that it imports, so that protoc needs only the one folder that holds the imports."""
+"""Copies .proto files so that protoc finds all their imports in one folder."""
 
 import posixpath
 from collections.abc import Mapping
 from itertools import count
 
 from eventbook.schemas.protobuf.compiled import ProtoFile
-from eventbook.schemas.protobuf.sources import scan, well_known
+from eventbook.schemas.protobuf.sources import well_known
 
 
 def import_names(files: Mapping[str, ProtoFile]) -> dict[str, str]:
@@ -25,9 +25,11 @@ def import_names(files: Mapping[str, ProtoFile]) -> dict[str, str]:
 def text_with(file: ProtoFile, names: Mapping[str, str]) -> str:
     """Gives the text as it is written, unless one of its imports has been given another name."""
     renamed = {written: names[other.file] for written, other in file.imports.items() if names[other.file] != written}
-    return scan(file.text).with_imports(lambda name: renamed.get(name, name)) if renamed else file.text
+    return file.scanned.with_imports(lambda name: renamed.get(name, name)) if renamed else file.text
 
 
-def copy_of(file: ProtoFile, names: Mapping[str, str], notice: str) -> str:
-    """The empty line keeps the notice from becoming the comment of what follows."""
+def shared_copy(file: ProtoFile, notice: str) -> str:
+    """Gives the text for a folder that holds a whole catalog's files, each under its `name`."""
+    names = {other.file: other.name for other in file.imports.values()}
+    # The empty line keeps the notice from becoming the comment of what follows.
     return f"// {notice}\n\n{text_with(file, names)}"

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from math import isfinite, isnan
 from typing import Any, NamedTuple
 
-from google.protobuf.descriptor import Descriptor, FieldDescriptor
+from google.protobuf.descriptor import Descriptor, EnumDescriptor, EnumValueDescriptor, FieldDescriptor
 from google.protobuf.descriptor_pb2 import FieldDescriptorProto
 
 LANGUAGE = "Protobuf"
@@ -71,6 +71,10 @@ def map_entry(field: FieldDescriptor) -> tuple[FieldDescriptor, FieldDescriptor]
     if entry is None or not field.is_repeated or not entry.GetOptions().map_entry:
         return None
     return entry.fields_by_number[1], entry.fields_by_number[2]
+
+
+def is_deprecated(declared: Descriptor | EnumDescriptor | EnumValueDescriptor | FieldDescriptor) -> bool:
+    return bool(declared.has_options and declared.GetOptions().deprecated)
 
 
 def step_of(field: FieldDescriptor) -> str:

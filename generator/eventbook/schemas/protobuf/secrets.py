@@ -2,25 +2,21 @@
 
 import re
 
-from eventbook.importers.proto_outline import TOKEN
 from eventbook.model.secrets import REDACTED, without_secrets
 from eventbook.model.secrets.text import is_placeholder
 from eventbook.model.sensitive import is_secret_name
+from eventbook.schemas.protobuf.sources import COMMENT, STRING
 
+_UP_TO_A_NUMBER = re.compile(rf"""((?:[^="'/]++|{COMMENT}|{STRING}|/|=(?!\s*+-?[0-9]))*+)(=|\Z)""")
 _DEFAULT = re.compile(
-    r"""(?P<before>\b(?P<field>\w++)\s*+=\s*+\w++\s*+\[[^\];]*?\bdefault\s*+=\s*+(?P<quote>["']))"""
+    r"""(?P<before>\b(?P<field>\w++)\s*+=\s*+\w++\s*+\[[^\];]{0,1000}?\bdefault\s*+=\s*+(?P<quote>["']))"""
     r"""(?P<value>(?:(?!(?P=quote))[^\\\n]|\\.)*+)"""
 )
 
 
 def without_proto_secrets(text: str) -> str:
-    """In `api_key=1234` the number is no secret, so the text is cleaned only between its numbers."""
-    if without_secrets(text) != text:
-        pieces, done = list[str](), 0
-        for number in (token for token in TOKEN.finditer(text) if token[0][0].isdigit()):
-            pieces += without_secrets(text[done : number.start()]), number[0]
-            done = number.end()
-        text = "".join([*pieces, without_secrets(text[done:])])
+    """In `api_key=1234` the number is no secret, so the text is cleaned only between the signs that give numbers."""
+    text = "".join([without_secrets(piece) + sign for piece, sign in _UP_TO_A_NUMBER.findall(text)])
     return _DEFAULT.sub(_without_default, text) if "default" in text else text
 
 
