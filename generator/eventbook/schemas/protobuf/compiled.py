@@ -42,7 +42,7 @@ class ProtoFile:
         return self._comments.get(self._pointers.get(full_name, ()), NO_COMMENT)
 
     def lines_of_comments(self) -> set[int]:
-        """Gives the lines that hold the comments of its messages, enums, fields and oneofs."""
+        """Gives the lines of the comments that stand directly above or beside a message, enum, field or oneof."""
         is_value = (EnumDescriptorProto.VALUE_FIELD_NUMBER,)
         declared = set(self._pointers.values())
         lines: set[int] = set()
@@ -50,10 +50,9 @@ class ProtoFile:
             path = tuple(one.path)
             if path in self._comments and path in declared and not (path[-2:-1] == is_value and _is_enum(path[:-2])):
                 first, last = one.span[0] + 1, one.span[-2 if len(one.span) == 4 else 0] + 1
-                before, after = (_text(text).count("\n") for text in (one.leading_comments, one.trailing_comments))
+                before = _text(one.leading_comments).count("\n")
                 lines.update(range(first - before - 1, first + 1) if one.leading_comments else ())
-                for start in (first, last) if one.trailing_comments else ():  # a block's follows its `{`
-                    lines.update(range(start, start + after + 1))
+                lines.update((first, last) if one.trailing_comments else ())  # a block's follows its `{`
         return lines
 
     @cached_property

@@ -16,6 +16,7 @@ from eventbook.schemas.protobuf.protoc import Complaint, Protoc, protoc_over
 from eventbook.schemas.protobuf.sources import Scanned, scan, well_known
 
 UNREAD = "unread-schema"
+_MOST_COMPLAINTS = 20
 _STAGED = re.compile(r"\bstaged_[0-9]+\.proto")
 _ECHO = re.compile(r'Import ".*" was not found or had errors\.')
 
@@ -127,12 +128,12 @@ class _Compilation:
         return ProtoFile(unit.scanned, proto, imports, unit.name)
 
     def _findings(self, root: str, complaints: Sequence[Complaint]) -> list[Finding]:
-        """Only the first faulty file is reported. What protoc says of those that import it follows from that."""
+        """Gives the first complaint on each line of the first faulty file. The others follow from these."""
         own = [one for one in complaints if one.file in self._paths] or complaints
         causes = [one for one in own if not _ECHO.fullmatch(one.cause)] or own
-        found = []
+        found: dict[int, Finding] = {}
         for file, line, cause in causes:
-            if file == causes[0].file:
+            if file == causes[0].file and line not in found and len(found) < _MOST_COMPLAINTS:
                 said = _STAGED.sub(lambda name: self._paths.get(name[0], name[0]), cause)
-                found.append(fault(self._paths.get(file, root), line, Phrase("protoc says: {cause}", cause=said)))
-        return found
+                found[line] = fault(self._paths.get(file, root), line, Phrase("protoc says: {cause}", cause=said))
+        return list(found.values())

@@ -60,7 +60,7 @@ class Declarations:
     def message_named(self, full_name: str) -> Descriptor | None:
         try:
             message: Descriptor = self._pool.FindMessageTypeByName(full_name)
-        except (KeyError, UnicodeError):
+        except (KeyError, TypeError):  # the latter is for text that is not Unicode
             return None
         return message if message.file.name in self._visible else None
 

@@ -59,7 +59,7 @@ class Protoc:
         if not status:
             self._worker = None
         found = [Complaint(one["file"], int(one["line"] or 1), one["cause"].strip()) for one in _ERROR.finditer(said)]
-        return Outcome(complaints=found or [Complaint(names[0], 1, "protoc stopped, and gave no reason.")])
+        return Outcome(complaints=found or [Complaint(names[0], 1, "(nothing: it stopped without a reason)")])
 
     def _start(self) -> "subprocess.Popen[str]":
         script, packages = Path(__file__).with_name("worker.py"), compiler_folder().parent
@@ -69,7 +69,10 @@ class Protoc:
         self._cleanup.enter_context(suppress(BrokenPipeError))  # closing the pipe to a worker that has died
         self._cleanup.enter_context(worker)
         self._cleanup.callback(worker.kill)
-        return worker
+        if worker.stdout and worker.stdout.readline().strip() == "ready":
+            return worker
+        said = self._errors.read().decode(errors="replace").strip().rpartition("\n")[2]
+        raise OSError(said or f"{sys.executable} did not run it")
 
 
 @contextmanager

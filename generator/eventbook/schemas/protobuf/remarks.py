@@ -24,7 +24,9 @@ def unheeded_marks(file: ProtoFile) -> Iterator[Remark]:
         where = Location(WholeFile(file.file, line=number))
         if MARK.search(line):
             if number not in heeded:
-                message = "This `x-classification` is in no comment of a field, oneof, message or enum."
+                message = (
+                    "This `x-classification` is neither directly above nor beside a field, oneof, message or enum."
+                )
                 remedy = "Put it directly above the declaration, with no empty line between, or after it on its line."
                 yield Remark("ignored-keyword", Phrase(message), where, remedy=remedy)
         elif like := _LIKE_A_MARK.search(line):

@@ -5,12 +5,13 @@ or not RFC 3339. So each value is judged here, and a test holds that the parser 
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import datetime
 from decimal import Decimal
 from functools import partial
 from typing import Any
 
+from eventbook.schemas.graph import reached
 from eventbook.schemas.protobuf.types import PLAIN, RANGES
 
 Judge = Callable[[Any], str | None]
@@ -84,22 +85,34 @@ def _duration(value: Any) -> str | None:
     return None if fits else "must be a duration in seconds, such as 1.5s"
 
 
-def _of_type(kind: type, cause: str) -> Judge:
-    return lambda value: None if isinstance(value, kind) else cause
+def _any_json(kind: type, cause: str, value: Any) -> str | None:
+    """Protobuf holds the numbers in such a value as finite doubles."""
+    if not isinstance(value, kind):
+        return cause
+    for part in reached([value], _parts_of):
+        if isinstance(part, str) and _string(part):
+            return "must hold only valid Unicode"
+        if not isinstance(part, str | bool | dict | list | None) and _fraction("double", part):
+            return "must hold only numbers that fit double"
+    return None
+
+
+def _parts_of(value: Any) -> Sequence[Any]:
+    return (*value, *value.values()) if isinstance(value, dict) else value if isinstance(value, list) else ()
 
 
 JUDGES: dict[str, Judge] = {
     **{name: partial(_integer, name) for name in RANGES},
     **{name: partial(_fraction, name) for name in _LARGEST},
-    "bool": _of_type(bool, "must be a boolean"),
+    "bool": lambda value: None if isinstance(value, bool) else "must be a boolean",
     "string": _string,
     "bytes": _matching(_BASE64, "must be bytes in base64"),
     "google.protobuf.Timestamp": _timestamp,
     "google.protobuf.Duration": _duration,
     "google.protobuf.FieldMask": _matching(_FIELD_MASK, "must be field paths in lowerCamelCase, joined by commas"),
-    "google.protobuf.Struct": _of_type(dict, "must be an object"),
-    "google.protobuf.ListValue": _of_type(list, "must be an array"),
-    "google.protobuf.Value": lambda _: None,
+    "google.protobuf.Struct": partial(_any_json, dict, "must be an object"),
+    "google.protobuf.ListValue": partial(_any_json, list, "must be an array"),
+    "google.protobuf.Value": partial(_any_json, object, ""),
     "google.protobuf.NullValue": lambda value: None if value in (None, "NULL_VALUE") else "must be null",
 }
 JUDGES |= {name: JUDGES[plain.scalar] for name, plain in PLAIN.items() if plain.scalar}

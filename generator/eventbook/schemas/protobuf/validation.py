@@ -52,7 +52,7 @@ class Validator:
 
     def _fields(self, type_: Descriptor, message: dict[Any, Any], place: _Place, depth: int) -> _Found:
         form = self._forms.of(type_)
-        given: set[str] = set()
+        given: dict[str, Any] = {}
         chosen: dict[str, str] = {}
         for key, value in message.items():
             slot = form.slots.get(key)
@@ -64,10 +64,12 @@ class Validator:
                 continue
             here = place, slot.name, key
             if slot.name in given:
-                yield _fault(here, "is given under both spellings of its name")
-            elif slot.oneof and chosen.setdefault(slot.oneof, slot.name) != slot.name:
+                if not self._is_open or given[slot.name] != value:  # Pub/Sub, for one, sends a value under both
+                    yield _fault(here, "is given under both spellings of its name")
+                continue
+            if slot.oneof and chosen.setdefault(slot.oneof, slot.name) != slot.name:
                 yield _fault(here, f"must not be set beside {chosen[slot.oneof]}: both are in the oneof {slot.oneof}")
-            given.add(slot.name)
+            given[slot.name] = value
             if slot.is_repeated:
                 yield from self._collection(slot, value, here, depth)
             elif slot.type not in JUDGES or JUDGES[slot.type](value):  # most values are sound scalars

@@ -7,5 +7,6 @@ if __name__ == "__main__":
     sys.path.append(sys.argv[1])
     from grpc_tools import protoc  # type: ignore[import-untyped]
 
+    print("ready", flush=True)
     for line in sys.stdin:
         print(protoc.main(["protoc", *json.loads(line)]), flush=True)
