@@ -34,13 +34,15 @@ def add_a_field(file):
     """Adds an optional field to the schema's first record, in any of the three languages."""
     text = file.read_text(encoding="utf-8")
     if file.suffix == ".proto":
-        synthetic.write(file, re.sub(r"(?m)^message \w+ \{\n", r"\g<0>  string added_note = 999;\n", text, count=1))
+        synthetic.write(
+            file, re.sub(r"(?m)^message \w+ \{\n", r"\g<0>  // Added.\n  string added_note = 999;\n", text, count=1)
+        )
     elif file.suffix == ".yaml":
         synthetic.write(file, text.replace("\nproperties:\n", "\nproperties:\n  addedNote: {type: string}\n", 1))
     else:
         schema = json.loads(text)
         if file.suffix == ".avsc":
-            schema["fields"].append({"name": "addedNote", "type": ["null", "string"], "default": None})
+            schema["fields"].append({"name": "addedNote", "type": ["null", "string"], "default": None, "doc": "Added."})
         else:
             schema.setdefault("properties", {})["addedNote"] = {"type": "string", "description": "Added."}
         synthetic.write(file, schema)

@@ -27,7 +27,7 @@ class Base:
         self.tree, self._same_rules = head.before(earlier)
         self.unread: Unread | None = None
         try:
-            self.catalog = head.load_with(self.tree)
+            self.catalog = head.load_before(self.tree)
         except LoadError as error:
             self.catalog, self.unread = error.partial, Unread(error.findings, lambda file: _text_of(self.tree, file))
 

@@ -34,6 +34,8 @@ class Side(NamedTuple):
     """These are the rows that readers are shown, whose descriptions an entry may have replaced."""
     hides: Hides | None = None
     """A bare schema has only its own marks."""
+    rows: Sequence[Field] = ()
+    """These are the schema's own rows, if they are at hand."""
 
 
 def schema_changes(old: Side, new: Side, *, examples: bool) -> list[Change]:
@@ -65,13 +67,13 @@ class _Comparison:
     def __init__(self, old: Side, new: Side, *, examples: bool) -> None:
         self._old, self._new = old, new
         harmless = _harmless_difference(old, new)
-        before, after = harmless or (old.schema.flatten(), new.schema.flatten())
+        before, after = harmless or (old.rows or old.schema.flatten(), new.rows or new.schema.flatten())
         names, self._old_names = FieldNames(before, after), FieldNames(after, before)
         self._before, self._after = Rows(names.rows(before)), Rows(after)
         self._described = names.keyed(old.described)
         base = old.schema.as_base()
-        backward = [] if harmless else new.schema.incompatibilities(base, list(old.samples), examples=examples)
-        forward = [] if harmless else base.incompatibilities(new.schema, list(new.samples), examples=examples)
+        backward = [] if harmless else new.schema.incompatibilities(base, old.samples, examples=examples)
+        forward = [] if harmless else base.incompatibilities(new.schema, new.samples, examples=examples)
         self._lost = () if harmless else old.schema.dropped_from_variants(new.schema)
         self._breaks: dict[Direction, list[Incompatibility]] = {"backward": backward, "forward": forward}
         self._broken = {(one.field, way) for way, found in self._breaks.items() for one in found if one.decided}

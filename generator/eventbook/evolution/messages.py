@@ -73,7 +73,8 @@ def language_change(old: Schema, new: Schema, template: str) -> Change:
 def _side(event: Event, message: Schema, sensitive: Sensitive, examples: bool) -> Side:
     disguised = (sensitive.disguised(one.data, message) for one in event.valid_samples) if examples else ()
     usable = islice((one for one in disguised if one is not NOTHING), _SAMPLES)
-    return Side(message.sent_as(event.content_type), usable, event.rows, sensitive.hides)
+    rows = () if event.envelope or event.notes else list(event.rows.values())
+    return Side(message.sent_as(event.content_type), usable, event.rows, sensitive.hides, rows)
 
 
 def _discreet(change: Change, sensitive: Sensitive) -> Change:

@@ -3,9 +3,13 @@
 from collections.abc import Set
 from typing import Any
 
+from eventbook.files.document import Document, decode
+from eventbook.files.tree import FileTree
 from eventbook.loading.entries import Surroundings
 from eventbook.model.catalog import Catalog
+from eventbook.model.errors import FindingsError
 from eventbook.model.event import Event
+from eventbook.model.location import Source
 
 
 class Earlier:
@@ -37,3 +41,15 @@ class Earlier:
             around.retentions.get(one.name) == one.retention for one in topics
         )
         return event if is_same else None
+
+
+def parsed_alike(catalog: Catalog, tree: FileTree) -> Earlier:
+    """Lends only what follows from one file's own text, so that nothing can hide a change from the gate."""
+
+    def is_same(source: Source) -> bool:
+        try:
+            return isinstance(source, Document) and decode(source.file, tree.read(source.file)) == source.text
+        except FindingsError:
+            return False
+
+    return Earlier(catalog, {one.file for one in catalog.sources if not is_same(one)}, rereads_schemas=True)

@@ -54,7 +54,6 @@ class Membership(Repository):
             raise refusal([self._about_the_hub("unsynced-hub", wording)])
         self._hub = hub
         self.tree = self._view = MemberView(hub, self._name, self.own)
-        self._head: Catalog | None = None
         self._remarks: dict[str, Finding] = {}
         self._lacks_consumers = False
 
@@ -91,6 +90,9 @@ class Membership(Repository):
         if own := [one for one in faults if one not in others]:
             raise LoadError(own, catalog)
         return catalog
+
+    def load_before(self, tree: FileTree) -> Catalog:
+        return self.load_with(tree)
 
     def as_published(self) -> Catalog:
         return readable_part(self._hub, self._earlier)[0]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from eventbook.files.tree import FileTree, Folder
-from eventbook.loading.earlier import Earlier
+from eventbook.loading.earlier import Earlier, parsed_alike
 from eventbook.loading.load import load_catalog
 from eventbook.model.catalog import Catalog
 from eventbook.model.errors import LoadError
@@ -31,10 +31,16 @@ class Repository:
         self.folder = folder
         self.own: FileTree = Folder(folder)
         self.tree: FileTree = self.own
+        self._head: Catalog | None = None
 
     def load(self) -> Catalog:
         """Raises `LoadError`."""
-        return self.load_with(self.tree)
+        self._head = self.load_with(self.tree)
+        return self._head
+
+    def load_before(self, tree: FileTree) -> Catalog:
+        """Loads the tree that `before` gave. Files that are the same there are not parsed again."""
+        return self.load_with(tree, parsed_alike(self._head, tree) if self._head else None)
 
     def seen_with(self, own: FileTree) -> FileTree:
         """Gives what `tree` would be with other files of its own, such as an earlier revision's."""

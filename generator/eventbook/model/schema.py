@@ -199,12 +199,13 @@ class Schema(ABC):
 
     @abstractmethod
     def incompatibilities(
-        self, writer: "Schema", samples: Sequence[Any] = (), *, examples: bool = True
+        self, writer: "Schema", samples: Iterable[Any] = (), *, examples: bool = True
     ) -> list[Incompatibility]:
         """Says where this schema, as a tolerant reader, refuses what `writer`, of the same language, may send.
 
-        `samples` are the writer's valid messages, from which examples start. Without `examples`, the answer is
-        for generated files: it depends on no clock, and may leave more undecided.
+        `samples` are the writer's valid messages, from which examples start. They are gone through at most
+        once, and only for a break. Without `examples`, the answer is for generated files: it depends on no clock, and
+        may leave more undecided.
         """
 
     def harmless_difference(self, newer: "Schema") -> tuple[Sequence[Field], Sequence[Field]] | None:

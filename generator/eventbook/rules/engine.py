@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from datetime import UTC, date, datetime
+from types import ModuleType
 from typing import Literal, NamedTuple
 
 from eventbook.model import paths
@@ -49,6 +50,8 @@ _IDS = frozenset(rule.id for rule in RULES.values() if rule.stage == "lint")
 class Judged(NamedTuple):
     hit: Hit
     severity: Severity | Literal["off"]
+    theme: ModuleType | None = None
+    """This is what found it. A hit about the excuses has none, since it rests on them all."""
 
 
 def lint(catalog: Catalog, *, today: date | None = None, partial: bool = False) -> list[Finding]:
@@ -56,24 +59,30 @@ def lint(catalog: Catalog, *, today: date | None = None, partial: bool = False) 
     return findings_of(judged_hits(catalog, today, partial=partial))
 
 
-def judged_hits(catalog: Catalog, today: date | None = None, *, partial: bool = False) -> list[Judged]:
-    """Gives each hit that no excuse silences, one for each event and field."""
+def judged_hits(
+    catalog: Catalog, today: date | None = None, *, partial: bool = False, like: Iterable[Judged] | None = None
+) -> list[Judged]:
+    """Gives each hit that no excuse silences, one for each event and field. `like` limits it to those hits' themes."""
+    themes = {None} if like is None else {one.theme for one in like}
     context = Context(catalog, today or datetime.now(UTC).date())
     excuses = _Excuses(catalog)
     chosen = {name.lower(): severity for name, severity in catalog.settings.rules.items()}
     judged = []
-    for hit in (hit for module in _THEMES for hit in module.check(context) if not envelope.explains(context, hit)):
+    hits = ((hit, theme) for theme in _THEMES if None in themes or theme in themes for hit in theme.check(context))
+    for hit, theme in hits:
+        if envelope.explains(context, hit):
+            continue
         severity, covering = chosen.get(hit.rule.id, hit.rule.severity), excuses.covering(hit)
         if all(excuse.imported for excuse in covering):
-            judged.append(Judged(hit, "warning" if covering and severity == "error" else severity))
+            judged.append(Judged(hit, "warning" if covering and severity == "error" else severity, theme))
     about_settings = (hit for hit in _check_settings(context, excuses.used) if not envelope.explains(context, hit))
-    judged += [Judged(hit, chosen.get(hit.rule.id, hit.rule.severity)) for hit in about_settings]
+    judged += [Judged(hit, chosen.get(hit.rule.id, hit.rule.severity)) for hit in about_settings if None in themes]
     return [one for one in judged if not (partial and Trait.ABOUT_ABSENCE in one.hit.rule.traits)]
 
 
 def findings_of(judged: Iterable[Judged]) -> list[Finding]:
     groups: dict[tuple[Hashable, Severity], list[Hit]] = {}
-    for index, (hit, severity) in enumerate(judged):
+    for index, (hit, severity, _) in enumerate(judged):
         if severity != "off":
             groups.setdefault((index if hit.merge is None else (hit.rule.id, hit.merge), severity), []).append(hit)
     return in_order(_finding(group, severity) for (_, severity), group in groups.items())

@@ -31,8 +31,9 @@ def lint_change(
     """Gives the change's own findings, and the inherited ones. `is_edited` compares a file that was not parsed."""
     judged, elsewhere = _by_home(judged_hits(head, today), answers_for)
     touch = _Touch(base, is_edited)
-    rules = {one.hit.rule.id for one in judged if not touch.touches_event_of(one.hit)}
-    in_base = judged_hits(base, today) if rules or elsewhere else []
+    untouched = [one for one in judged if not touch.touches_event_of(one.hit)]
+    rules = {one.hit.rule.id for one in untouched}
+    in_base = judged_hits(base, today, like=[*untouched, *elsewhere]) if rules or elsewhere else []
     earlier: dict[Hashable, list[Judged]] = {}
     for one in in_base:
         if one.severity != "off" and one.hit.rule.id in rules:
@@ -54,7 +55,9 @@ def lint_own(head: Catalog, answers_for: AnswersFor, published: Callable[[], Cat
     Without `published`, some files could not be read, and only the rules that stay truthful then report.
     """
     own, elsewhere = _by_home(judged_hits(head, partial=published is None), answers_for)
-    return findings_of(own + (_caused(elsewhere, judged_hits(published())) if elsewhere and published else []))
+    return findings_of(
+        own + (_caused(elsewhere, judged_hits(published(), like=elsewhere)) if elsewhere and published else [])
+    )
 
 
 def _by_home(judged: Sequence[Judged], answers_for: AnswersFor) -> tuple[list[Judged], list[Judged]]:

@@ -1,7 +1,7 @@
 """A schema in a language that eventbook does not read is shown as source, and never passes a check."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
@@ -58,7 +58,7 @@ class OpaqueSchema(Schema):
         return self
 
     def incompatibilities(
-        self, writer: Schema, samples: Sequence[Any] = (), *, examples: bool = True
+        self, writer: Schema, samples: Iterable[Any] = (), *, examples: bool = True
     ) -> list[Incompatibility]:
         if self.identical(writer):
             return []

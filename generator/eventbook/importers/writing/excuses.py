@@ -62,7 +62,7 @@ def excuse_imported(plan: Plan, catalog: Catalog, existing: Existing) -> tuple[l
             dropped |= spent
     after = [
         Judged(hit, "warning" if level == "error" and _Breach.of(hit) in added.get(hit.excusable_in, ()) else level)
-        for hit, level in judged
+        for hit, level, _ in judged
         if hit.where not in dropped
     ]
     return findings_of(after), {breach.rule for breaches in added.values() for breach in breaches}
@@ -76,7 +76,7 @@ def _holders(catalog: Catalog) -> Iterator[tuple[_Holder, Location, Sequence[Exe
 def _errors(catalog: Catalog, judged: list[Judged]) -> dict[_Holder, set[_Breach]]:
     holders = {where: holder for holder, where, _ in _holders(catalog)}
     found: dict[_Holder, set[_Breach]] = defaultdict(set)
-    for hit, severity in judged:
+    for hit, severity, _ in judged:
         if severity == "error" and hit.excusable_in:
             found[holders[hit.excusable_in]].add(_Breach.of(hit))
     return found

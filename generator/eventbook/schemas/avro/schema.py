@@ -1,7 +1,7 @@
 """Implements `Schema` for Avro."""
 
 import json
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
@@ -83,7 +83,7 @@ class AvroSchema(Schema):
         return AvroSchema(self.root, is_base=True)
 
     def incompatibilities(
-        self, writer: Schema, samples: Sequence[Any] = (), *, examples: bool = True
+        self, writer: Schema, samples: Iterable[Any] = (), *, examples: bool = True
     ) -> list[Incompatibility]:
         from eventbook.schemas.avro.examples import Examples
         from eventbook.schemas.avro.resolution import mismatches

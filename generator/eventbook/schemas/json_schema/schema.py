@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from copy import copy
 from functools import cached_property
 from typing import Any
@@ -122,7 +122,7 @@ class JsonSchema(Linked, Schema):
         return base
 
     def incompatibilities(
-        self, writer: Schema, samples: Sequence[Any] = (), *, examples: bool = True
+        self, writer: Schema, samples: Iterable[Any] = (), *, examples: bool = True
     ) -> list[Incompatibility]:
         from eventbook.schemas.json_schema.compatibility.compare import incompatibilities
 

@@ -1,6 +1,6 @@
 """Implements `Schema` for Protobuf."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from copy import copy
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -111,7 +111,7 @@ class ProtobufSchema(Schema):
         return reader
 
     def incompatibilities(
-        self, writer: Schema, samples: Sequence[Any] = (), *, examples: bool = True
+        self, writer: Schema, samples: Iterable[Any] = (), *, examples: bool = True
     ) -> list[Incompatibility]:
         if not isinstance(writer, ProtobufSchema):
             return writer.incompatibilities(self)

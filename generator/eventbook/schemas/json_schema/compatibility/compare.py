@@ -1,6 +1,6 @@
 """Says, by field path, where the opened reader does not contain the closed writer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from eventbook.model.finding import NOTHING
@@ -25,7 +25,7 @@ _MOST_EXAMPLES = 100
 
 
 def incompatibilities(
-    reader: Linked, writer: Linked, samples: Sequence[Any] = (), *, examples: bool = True
+    reader: Linked, writer: Linked, samples: Iterable[Any] = (), *, examples: bool = True
 ) -> list[Incompatibility]:
     try:
         return _Comparison(reader, writer, Prover() if examples else CountingProver()).run(samples, examples=examples)
@@ -53,7 +53,7 @@ class _Comparison:
         self._examples = Examples(self._variants)
         self._sources = {one.location.file: one.location.source for one in writer.used}
 
-    def run(self, samples: Sequence[Any], *, examples: bool) -> list[Incompatibility]:
+    def run(self, samples: Iterable[Any], *, examples: bool) -> list[Incompatibility]:
         if self._clauses.meaning(self._reads) == self._clauses.meaning(self._writes[0].node):
             return []
         search = Search(self._variants, self._examples, writer_may_grow=self._reader.is_base)
@@ -61,8 +61,9 @@ class _Comparison:
         self._variants.steps_left = STEPS
         if not by_path and not search.gave_up and self._writer_is_empty():
             return [_EMPTY]
+        starts = list(samples) if by_path else []
         found = [
-            self._incompatibility(path, gaps, samples if examples and index < _MOST_EXAMPLES else None)
+            self._incompatibility(path, gaps, starts if examples and index < _MOST_EXAMPLES else None)
             for index, (path, gaps) in enumerate(by_path.items())
         ]
         return [*found, _TOO_HARD] if search.gave_up else found

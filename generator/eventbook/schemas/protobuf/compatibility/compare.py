@@ -1,6 +1,6 @@
 """Walks two revisions of an event's message, and gives what differs as the gate takes it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property, lru_cache, reduce
 from typing import Any, NamedTuple
 
@@ -59,7 +59,7 @@ class Comparison:
         return [one.edit for one in self._found if not one.difference.harms or (one.fields.old and not one.fields.new)]
 
     def incompatibilities(
-        self, direction: Direction, writer: Schema, samples: Sequence[Any], *, examples: bool
+        self, direction: Direction, writer: Schema, samples: Iterable[Any], *, examples: bool
     ) -> Iterator[Incompatibility]:
         side = 0 if direction == "backward" else 1
         root = self._revisions[side].root
