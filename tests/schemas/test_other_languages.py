@@ -48,9 +48,9 @@ def test_other_line_ends_are_no_change(repo, suffix):
 
 @pytest.mark.parametrize("mode", ["full", "backward", "forward"])
 def test_two_files_cannot_be_decided(repo, mode):
-    repo.write("old.proto", PROTO)
-    repo.write("new.proto", PROTO.replace("= 1", "= 2"))
-    result = repo.run("diff", "old.proto", "new.proto", "--mode", mode, "--format", "json")
+    repo.write("old.xsd", XSD)
+    repo.write("new.xsd", XSD.replace("string", "int"))
+    result = repo.run("diff", "old.xsd", "new.xsd", "--mode", mode, "--format", "json")
     assert (result.status, {one["rule"] for one in result.findings}) == (1, {"cannot-decide"})
 
 

@@ -23,7 +23,7 @@ examples:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("old", nargs="?", metavar="OLD", help="a schema file, with an optional #/pointer")
+    parser.add_argument("old", nargs="?", metavar="OLD", help="a schema file, with an optional #/pointer or #Name")
     parser.add_argument("new", nargs="?", metavar="NEW", help="the schema file that replaces it")
     parser.add_argument(
         "--against", metavar="BASE", help="a git revision (REV^! for no merge base), or another repository's folder"
@@ -38,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
         if args.new is None:
             raise UsageError("Give a base, such as `--against origin/main`, or two schema files.")
         folder = Path(args.directory or ".")
-        old, new = LoneSchema(folder, args.old), LoneSchema(folder, args.new)
+        old, new = LoneSchema(folder, args.old, args.new), LoneSchema(folder, args.new, args.old)
         return report(new.as_seen(compare_schemas(old.schema(), new.schema(), args.mode or "full")), args)
     if args.old is not None:
         raise UsageError("Give either --against or two schema files, not both.")

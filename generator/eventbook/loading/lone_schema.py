@@ -7,10 +7,14 @@ from pathlib import Path
 
 from eventbook.files.tree import Folder, from_here, is_ignored, read_bytes
 from eventbook.loading.contract_files import Files
+from eventbook.loading.forms import read_form
+from eventbook.loading.settings import proto_paths_in
 from eventbook.model.errors import FindingsError, UsageError
 from eventbook.model.finding import Finding
-from eventbook.model.resources import CONTRACTS
+from eventbook.model.location import Location
+from eventbook.model.resources import CONTRACTS, SETTINGS, YAML_SUFFIXES
 from eventbook.model.schema import Schema
+from eventbook.schemas.languages import JSON_SCHEMA, language_of
 from eventbook.schemas.library import SchemaLibrary, looks_like_schema
 
 _NOT_IN_SCHEMAS = frozenset({"eventType", "asyncapi", "openapi"})
@@ -22,7 +26,8 @@ _WORDS = frozenset(
 class LoneSchema(Folder):
     """The file may be a link or a pipe. Its references may lead as far as its catalog or repository reaches."""
 
-    def __init__(self, folder: Path, typed: str) -> None:
+    def __init__(self, folder: Path, typed: str, other: str = "") -> None:
+        """A pipe has no suffix, and is taken to be in the language of the `other` file."""
         name, _, self._fragment = (typed, "", "") if (folder / typed).exists() else typed.partition("#")
         self._file = Path(os.path.abspath(folder / name))
         if self._file.is_dir():
@@ -33,11 +38,16 @@ class LoneSchema(Folder):
             raise UsageError("There is no file {name}.", name=name)
         self._top = _reach(self._file, Path(os.path.abspath(folder)))
         self._path = self._file.relative_to(self._top).as_posix()
+        language = language_of(other.partition("#")[0])
+        if not (self._file.is_file() or self._file.suffix or language is JSON_SCHEMA):
+            self._path += language.suffixes[0]
         super().__init__(self._top)
 
     def schema(self) -> Schema:
         files = Files(self)
         try:
+            if not language_of(self._path).is_data:
+                files.search_paths = _search_paths(files)
             schema = SchemaLibrary(files).read_file(self._path, self._fragment)
             if schema.faults:  # only a stored catalog has to open with such a schema
                 raise FindingsError(schema.faults)
@@ -66,6 +76,15 @@ class LoneSchema(Folder):
 
     def read(self, path: str) -> bytes:
         return read_bytes(self._file, path) if path == self._path else super().read(path)
+
+
+def _search_paths(files: Files) -> tuple[str, ...]:
+    """Gives those of the catalog that the file lies in, if there is one."""
+    for suffix in YAML_SUFFIXES:
+        if file := files.find(SETTINGS.glob + suffix):
+            document = files.peek(file)
+            return proto_paths_in(read_form(document, "catalog"), Location(document))
+    return ()
 
 
 def _reach(file: Path, working: Path) -> Path:

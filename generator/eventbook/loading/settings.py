@@ -55,11 +55,15 @@ def read_settings(document: Document, schemas: SchemaLibrary) -> Settings:
         members=links.members,
         hub=links.hub,
         registry=read_registry(form["registry"], where.at("registry")) if "registry" in form else None,
-        proto_paths=tuple(_folders(form.get("protoPaths", ()), where.at("protoPaths"))),
+        proto_paths=proto_paths_in(form, where),
         extensions=extensions(form),
         values=form,
         location=where,
     )
+
+
+def proto_paths_in(form: dict[str, Any], where: Location) -> tuple[str, ...]:
+    return tuple(_folders(form.get("protoPaths", ()), where.at("protoPaths")))
 
 
 def _folders(written: Sequence[str], where: Location) -> Iterator[str]:

@@ -67,7 +67,7 @@ def _cells(
         path = row.path
         description = prose.cell(row.description, link)
         note = notes.get(path)
-        if facts := field_facts(row, open_enum=note is not None and note.open_enum):
+        if facts := field_facts(row, open_enum=note is not None and note.open_enum, link=link):
             description = f"{description}<br>{facts}" if description else facts
         if note and note.justification:
             reason = f"*Needed because:* {prose.cell(note.justification, link)}"
@@ -109,7 +109,7 @@ def _named(surely: frozenset[str], possibly: frozenset[str]) -> str:
     return "<br>".join(filter(None, (sure, unsure and f"possibly {unsure}"))) or "nobody"
 
 
-def field_facts(row: Field, *, open_enum: bool = False) -> str:
+def field_facts(row: Field, *, open_enum: bool = False, link: prose.Linker | None = None) -> str:
     """Words what the schema says of a field beyond its type and description."""
     facts = [] if row.number is None else [f"number {row.number}"]
     if row.deprecated:
@@ -121,11 +121,9 @@ def field_facts(row: Field, *, open_enum: bool = False) -> str:
         facts.append(f"only if {text(str(row.only_when))}")
     if row.variants:
         facts.append(f"variants: {', '.join(dict.fromkeys(text(str(one)) for one in row.variants))}")
-    if row.symbols:
-        facts.append(f"{'new values may appear beside' if open_enum else 'one of'} {_symbols(row.symbols)}")
-    elif row.values is not None:
+    if row.values is not None:
         nullable = "null" in row.types and None not in row.values
-        listed = _listed(row.values, row.types[:-1] if nullable else row.types)
+        listed = _symbols(row.symbols) or _listed(row.values, row.types[:-1] if nullable else row.types)
         lead = "one of" if len(row.values) > 1 or open_enum else "null or" if nullable else "always"
         facts.append(f"{lead} {listed}" if listed else "no value is allowed")
         if open_enum:
@@ -137,7 +135,7 @@ def field_facts(row: Field, *, open_enum: bool = False) -> str:
     if row.presence == "explicit" and not (row.required or row.only_when):
         facts.append("may be unset")
     if any(one.description for one in row.symbols):
-        notes = (f"{code(one.name)}: {prose.cell(one.description)}" for one in row.symbols if one.description)
+        notes = (f"{code(one.name)}: {prose.cell(one.description, link)}" for one in row.symbols if one.description)
         return "<br>".join([" · ".join(facts), *notes])
     return " · ".join(facts)
 

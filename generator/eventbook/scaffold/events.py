@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from eventbook.files.overlay import Overlay
 from eventbook.loading.repository import Repository
-from eventbook.model.errors import FindingsError, UsageError
+from eventbook.model.errors import LoadError, UsageError
 from eventbook.model.event import Envelope, Event
 from eventbook.model.members import folder_name
 from eventbook.model.version import Version
@@ -49,13 +49,10 @@ def plan_event(
             raise UsageError("{path} exists already, so nothing was written. Move or delete it.", path=path)
         planned.write(path, text)
     try:
-        event = source.load_with(source.seen_with(planned)).find(name, version)[0]
-        if not latest and event.schema and event.schema.faults:
-            raise FindingsError(event.schema.faults)
-    except FindingsError as error:
+        return plan, source.load_with(source.seen_with(planned)).find(name, version)[0]
+    except LoadError as error:
         causes = " ".join(f"{one.message} {one.remedy or ''}".strip() for one in source.shown(error.findings[:3]))
         raise UsageError("Nothing was written, since the new entry would not load: {causes}", causes=causes) from None
-    return plan, event
 
 
 def _refuse_unsendable(version: Version, envelope: Envelope | None) -> None:

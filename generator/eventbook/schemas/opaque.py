@@ -77,7 +77,7 @@ class OpaqueReader(NamedTuple):
 
         A language's own reader that has failed gives its `faults`, and the files that it knows the schema `needs`.
         """
-        texts = {one: self.files.text(one) for one in reached([request.file, *needs], self._included, str)}
+        texts = {one: self.files.text(one) for one in (*reached([request.file], self._included, str), *needs)}
         return OpaqueSchema(self.language, request.file, request.fragment, texts, faults)
 
     def _included(self, file: str) -> list[str]:

@@ -189,6 +189,7 @@ def test_a_search_path_cannot_leave_the_repository(repo):
 
 
 DEEP = "".join(f"message M{level} {{ M{level + 1} next = 1; }}\n" for level in range(101)) + "message M101 {}"
+OPTION = well_known("descriptor") + "message R { R r = 1; } extend google.protobuf.FieldOptions { R r = 5000; }"
 BROKEN = {
     "syntax": ("message Order {\n  string id = 1\n}\n", 4, 'Expected ";"'),
     "type": ("message Order {\n  Mony total = 1;\n}\n", 3, '"Mony" is not defined'),
@@ -201,6 +202,8 @@ BROKEN = {
     "no proto": (imports("notes.txt"), 2, "names no file"),
     "nesting": ("message M { " * 5000 + "}" * 5000, 2, "recursion limit"),
     "depth": ("message Order { M0 next = 1; }\n" + DEEP, 101, "levels of fields"),
+    "crash": (OPTION + "message O { string x = 1 [(r) = " + "{r: " * 20000 + "}" * 20000 + "]; }", 1, "protoc stopped"),
+    "runtime": ('message Order { string x = 1 [json_name = "\\xff"]; }', 1, "runtime refuses"),
     "level": ("message Order {\n  string id = 1; // x-classification: pi\n}", 3, "`pi` is not a classification"),
 }
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from google.protobuf.descriptor import FileDescriptor
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 from google.protobuf.descriptor_pool import DescriptorPool
 
@@ -12,6 +13,7 @@ from eventbook.model.finding import Finding
 from eventbook.model.words import Phrase
 from eventbook.schemas.graph import reached
 from eventbook.schemas.protobuf.compiled import Compiled, ProtoFile
+from eventbook.schemas.protobuf.declarations import messages_in
 from eventbook.schemas.protobuf.protoc import Complaint, Protoc, protoc_over
 from eventbook.schemas.protobuf.sources import Scanned, scan, well_known
 
@@ -76,6 +78,11 @@ def _batches(needs: Mapping[str, Sequence[str]], names_in: Callable[[str], Seque
     return [roots for roots, _ in batches]
 
 
+def _decode_json_names(file: FileDescriptor) -> list[str]:
+    """An escape can put any bytes into a `json_name`, which the runtime decodes only when it is asked for it."""
+    return [field.json_name for message in messages_in(file) for field in message.fields]
+
+
 class _Compilation:
     """Each file is staged under a made-up name, which the imports that lead to it are given too.
 
@@ -117,9 +124,11 @@ class _Compilation:
                     names[:] = [self._paths.get(name, name) for name in names]
                 self._files.setdefault(path, self._file(path, proto))
             try:
-                pool.AddSerializedFile(proto.SerializeToString())
-            except TypeError as error:  # the runtime refuses a few things that protoc only warns of
-                return [Complaint(staged, 1, f"{error}.")]
+                added = pool.AddSerializedFile(proto.SerializeToString())
+                if path and "\\" in self._units[path].scanned.text:
+                    _decode_json_names(added)
+            except (TypeError, UnicodeDecodeError) as error:  # protoc takes a few things that the runtime does not
+                return [Complaint(staged, 1, str(error), "Protobuf's runtime refuses this file: {cause}.")]
         return []
 
     def _file(self, path: str, proto: FileDescriptorProto) -> ProtoFile:
@@ -132,8 +141,8 @@ class _Compilation:
         own = [one for one in complaints if one.file in self._paths] or complaints
         causes = [one for one in own if not _ECHO.fullmatch(one.cause)] or own
         found: dict[int, Finding] = {}
-        for file, line, cause in causes:
+        for file, line, cause, template in causes:
             if file == causes[0].file and line not in found and len(found) < _MOST_COMPLAINTS:
                 said = _STAGED.sub(lambda name: self._paths.get(name[0], name[0]), cause)
-                found[line] = fault(self._paths.get(file, root), line, Phrase("protoc says: {cause}", cause=said))
+                found[line] = fault(self._paths.get(file, root), line, Phrase(template, cause=said))
         return list(found.values())

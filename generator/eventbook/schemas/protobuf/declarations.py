@@ -5,7 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor, OneofDescriptor
+from google.protobuf.json_format import Error as JsonError
 from google.protobuf.json_format import MessageToDict
+from google.protobuf.message import DecodeError
 from google.protobuf.message_factory import GetMessageClass
 
 from eventbook.model.location import Location
@@ -41,7 +43,7 @@ class Declarations:
 
     @cached_property
     def _visible(self) -> Mapping[str, Any]:
-        files = reached([self.compiled.descriptor], lambda one: one.dependencies, lambda one: one.name)
+        files = reached(map(self._pool.FindFileByName, self.files), lambda one: one.dependencies, lambda one: one.name)
         return {one.name: one for one in files}
 
     @cached_property
@@ -71,8 +73,11 @@ class Declarations:
         known = self.message_named(options.DESCRIPTOR.full_name) if written else None
         if known is None:
             return ()
-        parsed = GetMessageClass(known).FromString(written)
-        values = MessageToDict(parsed, preserving_proto_field_name=True, descriptor_pool=self._pool)
+        try:
+            parsed = GetMessageClass(known).FromString(written)
+            values = MessageToDict(parsed, preserving_proto_field_name=True, descriptor_pool=self._pool)
+        except (JsonError, DecodeError, TypeError, ValueError):  # protoc takes values that JSON has no form for
+            return (("options", written.hex()),)
         return tuple((f"({key[1:-1]})", value) for key, value in sorted(values.items()) if key.startswith("["))
 
 

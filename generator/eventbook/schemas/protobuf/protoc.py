@@ -20,6 +20,7 @@ from google.protobuf.message import DecodeError
 from eventbook.schemas.protobuf.sources import compiler_folder
 
 _ERROR = re.compile(r"^(?:\./)?(?P<file>[\w/]+\.proto):(?:(?P<line>[0-9]+):[0-9]+:)? (?!warning: )(?P<cause>.+)", re.M)
+_STOPPED = "protoc stopped without a reason, as it does on values that are nested very deeply."
 _OPTIONS = ("--include_imports", "--include_source_info", "--retain_options", "--descriptor_set_out=compiled")
 
 
@@ -27,6 +28,7 @@ class Complaint(NamedTuple):
     file: str
     line: int
     cause: str
+    template: str = "protoc says: {cause}"
 
 
 class Outcome(NamedTuple):
@@ -55,11 +57,13 @@ class Protoc:
             try:
                 return Outcome(FileDescriptorSet.FromString((self._folder / "compiled").read_bytes()).file)
             except DecodeError:
-                return Outcome(complaints=[Complaint(names[0], 1, "Its declarations are nested too deeply.")])
+                return Outcome(
+                    complaints=[Complaint(names[0], 1, "", "Its declarations are nested too deeply to follow.")]
+                )
         if not status:
             self._worker = None
         found = [Complaint(one["file"], int(one["line"] or 1), one["cause"].strip()) for one in _ERROR.finditer(said)]
-        return Outcome(complaints=found or [Complaint(names[0], 1, "(nothing: it stopped without a reason)")])
+        return Outcome(complaints=found or [Complaint(names[0], 1, "", _STOPPED)])
 
     def _start(self) -> "subprocess.Popen[str]":
         script, packages = Path(__file__).with_name("worker.py"), compiler_folder().parent
