@@ -7,7 +7,7 @@ _TYPES = {bool: "boolean", int: "integer", float: "number", str: "string", list:
 
 
 class NamedRecord(dict[str, Any]):
-    """This object was sent as one of several records that a union may hold. `name` is that record's full name."""
+    """This object was sent in a union, and may not show in which branch. `name` is its record's full name, or `map`."""
 
     name: str
 

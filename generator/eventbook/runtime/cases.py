@@ -157,7 +157,8 @@ def _with_new_member(contract: Check, data: Any, path: str) -> Iterator[Any]:
     numbers = [value for value in known if type(value) in (int, float)]
     members: list[Any] = [max(numbers) + 1, min(numbers) - 1] if numbers else []
     members += [one for one in _UNKNOWN_MEMBERS if one not in known] if len(numbers) < len(known) else []
-    members += [NEW_NUMBER] if contract.encoding == "binary" else []
+    if contract.encoding == "binary":
+        members.insert(0, NEW_NUMBER)  # Protobuf's members travel as numbers
     own_paths = [(place, own) for _, _, place, own in contract.layout.walk(data)]
     steps = paths.parse(path)
     # Where the sample lacks the field, it goes into the nearest parent that the sample has.

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection, Mapping
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +17,7 @@ from eventbook.model.writers import Writers, WriterSchema
 from eventbook.runtime.contract import Case, Contract, received
 from eventbook.runtime.deliveries import BrokerMessage, Headers, delivery_of
 from eventbook.runtime.errors import ContractError, OtherEventError, UnknownEventError
-from eventbook.runtime.messages import Message
+from eventbook.runtime.messages import Message, plain
 from eventbook.runtime.opener import Opener
 
 
@@ -96,6 +97,12 @@ class Catalog:
 
         Raises `InvalidMessageError`, or its subclass `UnknownEventError` if the message names no contract.
         """
+        if type(message) is dict or (type(message) is bytes and message.startswith(b"{") and self._has_json):
+            data, problems = plain(message)  # nearly every message, which needs none of what `open` looks for
+            if not problems:
+                contract = self.router.find(data)
+                contract.enforce(data, problems, allow_undeclared)
+                return contract
         opened = self.router.open(delivery_of(message))
         opened.contract.enforce(opened.data, opened.problems, allow_undeclared)
         return opened.contract
@@ -128,6 +135,10 @@ class Catalog:
         if not consumed:
             raise ContractError("`{service}` consumes nothing, so it has no contract tests.", service=service)
         return [case for contract in consumed for case in contract.cases()]
+
+    @cached_property
+    def _has_json(self) -> bool:
+        return any(one.encoding != "binary" for one in self.contracts)
 
 
 def _lacking(kind: str, name: str, known: Collection[str]) -> ContractError:

@@ -66,7 +66,7 @@ class Check:
     @cached_property
     def encoding(self) -> Encoding | None:
         """Says how its messages are sent. It is `None` where eventbook cannot send them."""
-        return encoding_of(self.entry.content_type, self.codec) if self.codec else None
+        return encoding_of(self.entry, self.codec) if self.codec else None
 
     @property
     def binary_codec(self) -> BinaryCodec:

@@ -18,7 +18,6 @@ from eventbook.runtime.errors import ContractError, Fault, InvalidMessageError, 
 from eventbook.runtime.labels import own_headers
 from eventbook.runtime.messages import Message, Problems, as_written, plain, with_record_names
 from eventbook.runtime.opener import Opened, Opener
-from eventbook.runtime.router import misfit
 from eventbook.schemas import framing
 from eventbook.schemas.codecs import BinaryCodec, CodecError
 
@@ -32,6 +31,7 @@ class Contract(Check):
     def __init__(self, entry: Event, router: "Opener[Contract]") -> None:
         super().__init__(entry)
         self._router = router
+        self._prefixes: dict[int, bytes] = {}
 
     def __repr__(self) -> str:
         return f"<Contract {self.label}>"
@@ -128,9 +128,8 @@ class Contract(Check):
         if len(versions) > 1:
             with suppress(InvalidMessageError, OtherEventError):
                 opened = self._router.open(delivery, versions)
-                return (
-                    bool(opened.writer and opened.contract is not self) and not misfit(opened.contract, opened.data)[0]
-                )
+                opened.contract.read_opened(opened)
+                return opened.writer is not None and opened.contract is not self
         return False
 
     def _encoded(self, data: Any, given: Message) -> bytes:
@@ -150,10 +149,17 @@ class Contract(Check):
     def _prefix(self, schema_id: int) -> bytes:
         if type(schema_id) is not int or not 0 <= schema_id < IMAGINED_IDS:
             raise ContractError("`schema_id` must be the number that a registry has given the schema.")
-        if self.encoding != "binary" and isinstance(self.codec, BinaryCodec):
-            wording = "`{event}` is sent as JSON, but the id of its {language} schema would promise binary."
-            raise ContractError(wording, event=self.label, language=self.schema.language)
-        return framing.prefix(schema_id, self.codec.indexes if self.codec else ())
+        if schema_id not in self._prefixes:
+            prefix = framing.prefix(schema_id, self.codec.indexes if self.codec else ())
+            if self.encoding != "binary" and isinstance(self.codec, BinaryCodec):
+                wording = "`{event}` is sent as JSON, but the id of its {language} schema would promise binary."
+                raise ContractError(wording, event=self.label, language=self.schema.language)
+            if self.encoding == "binary" and self._router.writers.refutes(prefix, self):
+                raise ContractError(
+                    "The id {id} is not that of the schema of `{event}`.", id=schema_id, event=self.label
+                )
+            self._prefixes[schema_id] = prefix
+        return self._prefixes[schema_id]
 
     def _is_bare_json(self, message: object) -> bool:
         """Tells whether `plain` can take it: it is neither a client's message, nor framed, nor perhaps binary."""

@@ -3,12 +3,15 @@
 import re
 from typing import Literal
 
+from eventbook.model.event import Event
 from eventbook.schemas.codecs import BinaryCodec, Codec
 
 Encoding = Literal["json", "own-json", "binary"]
 """`own-json` is a language's own JSON encoding, such as Avro's with its wrapped unions."""
 
+_ANY_BYTES = "application/octet-stream"
 _WORD = re.compile(r"[a-z0-9]+")
+_NAMED_MESSAGE = re.compile(r";\s*(proto|messagetype)\s*=[^;]*")
 _CHARSET = re.compile(r';\s*charset\s*=\s*"?([^";\s]*)')
 _WRAPPED_FORMATS = frozenset({"cloudevents", "grpc", "container", "ocf", "delimited", "text", "yaml", "xml", "gzip"})
 """A media type with one of these words promises more than, or something other than, one bare message."""
@@ -19,18 +22,24 @@ def is_json(content_type: str) -> bool:
     return media_type == "json" or media_type.endswith(("/json", "+json", "-json"))
 
 
-def encoding_of(content_type: str | None, codec: Codec) -> Encoding | None:
+def encoding_of(event: Event, codec: Codec) -> Encoding | None:
     """Gives `None` for a content type that the schema's language cannot produce."""
-    if content_type is None:
-        return "binary" if isinstance(codec, BinaryCodec) else "json"
-    lowered = content_type.lower()
-    words = _WORD.findall(lowered.partition(";")[0])
-    names_language = isinstance(codec, BinaryCodec) and any(word in codec.media_words for word in words)
-    if is_json(lowered):
-        charset = _CHARSET.search(lowered)
+    binary = codec if isinstance(codec, BinaryCodec) else None
+    if event.content_type is None:
+        return "binary" if binary else "json"
+    content_type = event.content_type.lower()
+    media_type = content_type.partition(";")[0].strip()
+    names_language = binary is not None and any(word in binary.media_words for word in _WORD.findall(media_type))
+    # JSON is text and bytes too, but a string would get quotes that such a content type does not promise.
+    is_vague = not binary and media_type in (_ANY_BYTES, "text/plain") and not _is_a_string(event)
+    if is_json(content_type) or is_vague:
+        charset = _CHARSET.search(content_type)
         if charset and charset[1] not in ("utf-8", "utf8"):
             return None
         return "own-json" if names_language else "json"
-    if isinstance(codec, BinaryCodec) and words == ["application", "octet", "stream"]:
-        return "binary"
-    return "binary" if names_language and _WRAPPED_FORMATS.isdisjoint(_WORD.findall(lowered)) else None
+    is_bare = _WRAPPED_FORMATS.isdisjoint(_WORD.findall(_NAMED_MESSAGE.sub("", content_type)))
+    return "binary" if (binary and media_type == _ANY_BYTES) or (names_language and is_bare) else None
+
+
+def _is_a_string(event: Event) -> bool:
+    return not event.envelope and event.root is not None and "string" in event.root.types

@@ -97,6 +97,9 @@ class Opener(Router[_Check]):
             return self._json(clues, value)
         if not may_be_json and not (possible.is_any_event and possible.may_be_json):
             return self._unframed_binary(clues, value)
+        if value[:1].isspace():  # as a length, that byte may stand before a string that holds JSON
+            with suppress(InvalidMessageError):
+                return self._unframed_binary(clues, value)
         try:
             data = parse(value)
         except InvalidMessageError as error:
@@ -125,11 +128,11 @@ class Opener(Router[_Check]):
             try:
                 return self._framed(clues, frame, assume_own_schema)
             except (InvalidMessageError, OtherEventError, CodecError):
-                if plain_avro := self._plain_avro(clues):
+                if (plain_avro := self._plain_avro(clues)) and not _succeeds(self.writers.value_of, frame):
                     return plain_avro
                 raise
         plain_avro = self._plain_avro(clues)
-        if plain_avro and not (is_likely and _decodes(plain_avro.contract, frame.rest)):
+        if plain_avro and not (is_likely and _succeeds(plain_avro.contract.decoded, frame.rest)):
             return plain_avro
         return self._framed(clues, frame, assume_own_schema)
 
@@ -170,7 +173,7 @@ class Opener(Router[_Check]):
         possible, content = clues.possible(), frame.split(False)[1]
         if not possible.binary:
             return self._unframed(clues, content)
-        if possible.may_be_json and looks_like_json(content) and _is_json_text(content):
+        if possible.may_be_json and looks_like_json(content) and _succeeds(parse, content):
             return self._json(clues, content)
         contract = clues.only_binary()
         codec = contract.binary_codec
@@ -222,15 +225,8 @@ class Opener(Router[_Check]):
         return versions[0] if len(versions) == 1 else self.choose(versions, data)
 
 
-def _decodes(contract: Check, body: bytes) -> bool:
+def _succeeds(decode: Callable[[Any], Any], given: Any) -> bool:
     with suppress(InvalidMessageError):
-        contract.decoded(body)
-        return True
-    return False
-
-
-def _is_json_text(content: bytes) -> bool:
-    with suppress(InvalidMessageError):
-        parse(content)
+        decode(given)
         return True
     return False

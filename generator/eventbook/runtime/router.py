@@ -56,7 +56,7 @@ class Router(Generic[_Check]):
             if (contract not in self._tags or self._tag_is_optional(contract)) and not (
                 contract.entry.envelope and self._type_path
             ):
-                for topic in (contract.topic, None):
+                for topic in dict.fromkeys((contract.topic, *contract.entry.also_on, None)):
                     found.setdefault(topic, []).append(contract)
         return found
 

@@ -1,18 +1,19 @@
 """Finds the schema that a framed message was written with, and the contracts that it belongs to."""
 
-import time
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from threading import Lock
+from time import monotonic
 from typing import Any, Generic, NamedTuple, TypeVar
 
+from eventbook.loading.forms import fold
 from eventbook.model.words import Phrase
 from eventbook.model.writers import SchemaId, Writers, WriterSchema
 from eventbook.runtime.check import IMAGINED_IDS, Check
 from eventbook.runtime.errors import UnknownSchemaError
 from eventbook.runtime.messages import parse, refusal
 from eventbook.schemas.codecs import BadWriterError, BinaryCodec, Codec, CodecError, Decoder
-from eventbook.schemas.framing import Frame
+from eventbook.schemas.framing import Frame, in_prefix
 from eventbook.schemas.languages import BY_NAME
 
 _Check = TypeVar("_Check", bound=Check)
@@ -56,6 +57,16 @@ class WriterBook(Generic[_Check]):
             self._writers[codec] = self._matched(codec)
         return self._writers[codec], body
 
+    def refutes(self, prefix: bytes, contract: _Check) -> bool:
+        """Tells whether a consumer would look a prefix up and find another schema than the contract's, or none."""
+        frame = in_prefix(prefix)
+        if frame is None or not self.can_look_up(frame.schema_id):
+            return False
+        try:
+            return contract not in self.writer(frame)[0].exact
+        except (UnknownSchemaError, CodecError):
+            return True
+
     def value_of(self, frame: Frame) -> Any:
         """Decodes what has no contract, such as a key, as plain values. Raises `InvalidMessageError`."""
         try:
@@ -77,14 +88,14 @@ class WriterBook(Generic[_Check]):
     def _codec(self, schema_id: SchemaId) -> Codec:
         with self._lock:
             miss = self._misses.get(schema_id)
-            if schema_id not in self._codecs and not (miss and time.monotonic() < miss.until):
+            if schema_id not in self._codecs and not (miss and monotonic() < miss.until):
                 found = self._look_up(schema_id)
                 if isinstance(found, Codec):
                     self._codecs[schema_id] = found
                 else:
                     if len(self._misses) >= _REMEMBERED_MISSES:
                         self._misses.clear()
-                    miss = self._misses[schema_id] = _Miss(time.monotonic() + _RETRY_SECONDS, found)
+                    miss = self._misses[schema_id] = _Miss(monotonic() + _RETRY_SECONDS, found)
         if schema_id in self._codecs:
             return self._codecs[schema_id]
         raise UnknownSchemaError.of(schema_id, miss and miss.clause)
@@ -113,9 +124,13 @@ class WriterBook(Generic[_Check]):
 
     def _matched(self, codec: Codec) -> Writer[_Check]:
         peers = self._peers(type(codec))
-        named: list[tuple[_Check, Codec]] = []
-        for rank, names in enumerate(codec.names):
-            named = named or [(one, own) for one, own in peers if not names.isdisjoint(own.names[rank])]
+        named = [(one, own) for one, own in peers if not codec.names.isdisjoint(own.names)]
+        if not named:
+            # Unrelated records are often all called `Value` or `Envelope`, so only the event's own name will do.
+            moved = {fold(name) for name in codec.short_names}
+            named = [
+                (one, own) for one, own in peers if fold(one.type) in moved and codec.short_names & own.short_names
+            ]
         compared = named if codec.names else peers
         exact = [one for one, own in compared if not codec.identities.isdisjoint(own.identities)]
         return Writer(codec, exact, exact or [one for one, _ in named])

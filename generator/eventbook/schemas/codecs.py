@@ -58,13 +58,18 @@ class Codec(ABC):
 
     @property
     @abstractmethod
-    def names(self) -> Sequence[Set[str]]:
-        """Gives the names by which revisions of one schema know each other, in groups, the surest first."""
+    def names(self) -> Set[str]:
+        """Gives the full names by which revisions of one schema know each other."""
+
+    @property
+    def short_names(self) -> Set[str]:
+        """Gives its names without their namespace, in a language that lets a revision move to another."""
+        return frozenset()
 
     @property
     def known_as(self) -> Set[str]:
         """Gives the names by which a catalog that lacks the schema can tell it from its own."""
-        return self.names[0]
+        return self.names
 
     @property
     @abstractmethod

@@ -4,7 +4,7 @@ import math
 import struct
 
 _SINGLE = struct.Struct("<f")
-_LARGEST_SINGLE = 3.4028235e38
+_LARGEST_SINGLE = 3.4028234663852886e38
 _NOT_FINITE = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
 
 

@@ -49,9 +49,12 @@ class AvroCodec(BinaryCodec):
         return {index: AvroCodec(AvroSchema(one), self._root) for index, one in enumerate(self._root.parts) if one.name}
 
     @cached_property
-    def names(self) -> Sequence[Set[str]]:
-        full = {name for one in self._root.branches if one.kind != "null" for name in (one.tag, *one.aliases)}
-        return full, {name.rpartition(".")[2] for name in full}
+    def names(self) -> Set[str]:
+        return {name for one in self._root.branches if one.kind != "null" for name in (one.tag, *one.aliases)}
+
+    @cached_property
+    def short_names(self) -> Set[str]:
+        return {name.rpartition(".")[2] for name in self.names}
 
     @cached_property
     def identities(self) -> Set[Hashable]:
@@ -64,6 +67,10 @@ class AvroCodec(BinaryCodec):
     @cached_property
     def _wire_schema(self) -> Any:
         return fastavro.parse_schema(bundle(self._root, wire_only=True))
+
+    @cached_property
+    def _wire(self) -> WireReader:
+        return WireReader(self._whole)
 
     @cached_property
     def _encoder(self) -> Encoder:
@@ -79,6 +86,8 @@ class AvroCodec(BinaryCodec):
             fastavro.schemaless_writer(stream, self._wire_schema, self._encoder.datum(message))
         except RecursionError:
             raise CodecError("is nested too deeply to be encoded") from None
+        if self._wire.is_recursive:
+            self._wire.read(stream.getvalue())  # fastavro writes more levels than it reads
         return stream.getvalue()
 
     def as_own_json(self, message: Any) -> Any:
@@ -86,7 +95,7 @@ class AvroCodec(BinaryCodec):
 
     def decoder(self, writer: Codec) -> Decoder:
         assert isinstance(writer, AvroCodec)
-        wire = WireReader(writer._whole)
+        wire = writer._wire
         resolve = Resolver(wire, _default_of).compile(writer._whole, self._root)
         return lambda body: resolve(wire.read(body))
 

@@ -1,5 +1,6 @@
 """Turns a valid JSON message into what fastavro writes, or into Avro's own JSON encoding."""
 
+import sys
 from typing import Any
 
 from eventbook.model.json_values import NamedRecord
@@ -80,11 +81,11 @@ class Encoder:
         return convert
 
     def _branch_of(self, union: Type, others: list[Type], value: Any) -> tuple[Type, Any]:
-        if isinstance(value, NamedRecord):
-            others = sorted(others, key=lambda branch: branch.name != value.name)
+        spellings = [{value.name: value}, value] if isinstance(value, NamedRecord) else [value]
         for validator in self._validators:
-            if taken := validator.branch_of(union, value, others):
-                return taken
+            for spelling in spellings:
+                if taken := validator.branch_of(union, spelling, others):
+                    return taken
         raise CodecError("is in no branch of its union")
 
 
@@ -112,10 +113,9 @@ def _reluctance(branch: Type) -> int:
 
 
 def _as_float(value: float | str) -> float:
-    try:
-        return float(value)
-    except OverflowError:
-        raise CodecError("must fit in a double (64 bits)") from None
+    if not isinstance(value, str) and abs(value) > sys.float_info.max:
+        raise CodecError("must fit in a double (64 bits)")
+    return float(value)
 
 
 def _symbol_of(enum: Type) -> Convert:

@@ -1,30 +1,18 @@
 """Finds the file that defines a named type. Avro has no imports, so the name is all there is to go by."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from eventbook.model.errors import FindingsError
 from eventbook.model.location import Location, Pointer, Source
-from eventbook.model.members import Homes
 from eventbook.model.words import Phrase
 from eventbook.schemas.avro.types import ELEMENT_KEYS, NAMED, PRIMITIVES, full_name, qualify
+from eventbook.schemas.files import SchemaFiles
 
 _BUILT_IN = frozenset({*PRIMITIVES, *NAMED, *ELEMENT_KEYS, "error"})
-
-
-class AvroFiles(Protocol):
-    """This is the part of `SchemaFiles` that finds a name."""
-
-    homes: Homes
-
-    def schema_candidates(self) -> Sequence[str]: ...
-
-    def document(self, path: str) -> Source: ...
-
-    def peek(self, path: str) -> Source: ...
 
 
 class Definition(NamedTuple):
@@ -72,7 +60,7 @@ def defined_in(source: Source) -> Iterator[tuple[str, bool]]:
 
 
 class Names:
-    def __init__(self, files: AvroFiles) -> None:
+    def __init__(self, files: SchemaFiles) -> None:
         self._files = files
         self._by_file: dict[str, dict[str, Definition]] = {}
         self._by_folder: dict[bool, dict[tuple[str, str], list[Definition]]] = {}

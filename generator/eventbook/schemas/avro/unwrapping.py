@@ -32,9 +32,8 @@ class Unwrapper:
             if not taken:
                 return value
             plain = self._plain(*taken)
-            if taken[1] is not value and taken[0].kind == "record" and isinstance(plain, dict) and _has_rivals(type_):
-                return NamedRecord.of(taken[0].name, plain)
-            return plain
+            is_named = taken[1] is not value and isinstance(plain, dict) and self._needs_name(type_, plain)
+            return NamedRecord.of(taken[0].tag, plain) if is_named else plain
         if not isinstance(value, _FORMS.get(type_.kind, ())):
             return value
         if isinstance(value, list):
@@ -44,6 +43,11 @@ class Unwrapper:
         fields = type_.fields
         return {key: self._plain(fields[key].type, item) if key in fields else item for key, item in value.items()}
 
+    def _needs_name(self, union: Type, plain: dict[str, Any]) -> bool:
+        """Without its wrapper, an object may be taken for another branch's, or for a wrapper itself."""
+        has_rivals = sum(branch.kind in ("record", "map") for branch in union.parts) > 1
+        return has_rivals or self._tolerant.unwrap(union, plain) is not None
+
     def _branch_of(self, union: Type, value: Any) -> tuple[Type, Any] | None:
         alike = [(branch, value) for branch in union.parts if isinstance(value, _FORMS.get(branch.kind, ()))]
         wrapped = self._tolerant.unwrap(union, value)
@@ -51,8 +55,3 @@ class Unwrapper:
         if len(candidates) < 2:
             return next(iter(candidates), None)
         return self._strict.branch_of(union, value) or self._tolerant.branch_of(union, value) or candidates[0]
-
-
-def _has_rivals(union: Type) -> bool:
-    """Without its wrapper, a record of such a union may not show which branch it is."""
-    return sum(branch.kind in ("record", "map") for branch in union.parts) > 1

@@ -29,6 +29,8 @@ class WireReader:
 
     def __init__(self, root: Type) -> None:
         self._names: dict[Type, str] = {}
+        self._unfinished: set[Type] = set()
+        self.is_recursive = False
         self._wrappers = 0
         self._weightless: dict[Type, bool] = {}
         self._has_weightless_items = False
@@ -70,6 +72,7 @@ class WireReader:
 
     def _written(self, type_: Type) -> Any:
         if type_ in self._names:
+            self.is_recursive |= type_ in self._unfinished
             return self._names[type_]
         if type_.kind == "union":
             wrap = is_choice(type_)
@@ -86,7 +89,9 @@ class WireReader:
         name = self._names[type_] = f"Type{len(self._names)}"
         if type_.kind != "record":
             return {"type": "fixed", "name": name, "size": type_.size if type_.kind == "fixed" else 1}
+        self._unfinished.add(type_)
         fields = [{"name": own, "type": self._written(one.type)} for own, one in type_.fields.items()]
+        self._unfinished.remove(type_)
         return {"type": "record", "name": name, "fields": fields}
 
     def _wrapped(self, index: int, branch: Type) -> Any:

@@ -1,18 +1,17 @@
 """Reads the schema that a message was written with, and imagines the ones that later messages may be."""
 
 import json
-from collections.abc import Mapping, Sequence
 from typing import Any
 
 from eventbook.model.errors import FindingsError
-from eventbook.model.location import Location, Source, WholeFile
-from eventbook.model.members import Homes
+from eventbook.model.location import Location, WholeFile
 from eventbook.model.writers import WriterSchema
 from eventbook.schemas.avro.bundle import bundle
 from eventbook.schemas.avro.names import Names, named_types
 from eventbook.schemas.avro.parser import Parser
 from eventbook.schemas.avro.types import Type
 from eventbook.schemas.codecs import NEW_FIELD, NEW_MEMBER, BadWriterError, Revision
+from eventbook.schemas.held_files import HeldFiles
 
 _WRITTEN_BY = (
     *("type", "name", "namespace", "fields", "symbols", "size", "items", "values"),
@@ -41,7 +40,7 @@ def read_writer(writer: WriterSchema) -> Type:
 def parsed(*schemas: Any) -> Type:
     """Reads the first schema. The others define the types that it refers to."""
     sources = [WholeFile(f"writer/{index}.avsc", written) for index, written in enumerate(schemas)]
-    files = _Sources({source.file: source for source in sources})
+    files = HeldFiles(sources)
     return Parser(Names(files), sources[0]).parse(sources[0].data, Location(sources[0]), "")
 
 
@@ -55,20 +54,3 @@ def later_revision(root: Type, revision: Revision) -> Any:
         elif definition and revision == "with-new-members" and NEW_MEMBER not in definition.get("symbols", NEW_MEMBER):
             definition["symbols"].append(NEW_MEMBER)
     return written
-
-
-class _Sources:
-    """These are a writer's schema and its references, as the files in which `Names` looks."""
-
-    homes = Homes()
-
-    def __init__(self, sources: Mapping[str, Source]) -> None:
-        self._sources = sources
-
-    def schema_candidates(self) -> Sequence[str]:
-        return list(self._sources)
-
-    def peek(self, path: str) -> Source:
-        return self._sources[path]
-
-    document = peek

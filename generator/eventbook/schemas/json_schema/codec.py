@@ -32,9 +32,9 @@ class JsonSchemaCodec(Codec):
         return codec
 
     @property
-    def names(self) -> Sequence[Set[str]]:
+    def names(self) -> Set[str]:
         """A title is only a label, which unrelated schemas may share."""
-        return ()
+        return frozenset()
 
     @cached_property
     def known_as(self) -> Set[str]:

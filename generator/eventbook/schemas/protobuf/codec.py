@@ -67,9 +67,8 @@ class ProtobufCodec(BinaryCodec):
         return next(indexes for indexes, name in named.items() if name == self._type.full_name)
 
     @property
-    def names(self) -> Sequence[Set[str]]:
-        """Versions of an event often differ only in their package, so a short name says too little."""
-        return ({self._type.full_name},)
+    def names(self) -> Set[str]:
+        return {self._type.full_name}
 
     @cached_property
     def identities(self) -> Set[Hashable]:
@@ -77,7 +76,7 @@ class ProtobufCodec(BinaryCodec):
         messages = reached([self._type], lambda one: filter(None, (field.message_type for field in fields_of(one))))
         fields = frozenset(
             (
-                (message.full_name, field.number, field.name, type_name(field), field.is_repeated, field.has_presence),
+                (message.full_name, field.number, field.name, type_name(field), field.is_repeated),
                 frozenset((one.number, one.name) for one in field.enum_type.values) if field.enum_type else None,
             )
             for message in messages

@@ -34,7 +34,8 @@ def parsed(type_: Descriptor, body: bytes) -> Message:
 class _Budget:
     """Two bytes can stand for an object of hundreds, so a large message is stopped before it fills the memory."""
 
-    left = limits.MESSAGE_VALUES
+    def __init__(self) -> None:
+        self.left = limits.MESSAGE_VALUES
 
     def spend(self, values: int) -> None:
         self.left -= values
@@ -93,29 +94,33 @@ class Printer:
         return pair
 
     def _converter(self, field: FieldDescriptor, own: FieldDescriptor) -> Any:
-        if _kind(field) != _kind(own):
+        own_entry = map_entry(own)
+        entry = map_entry(field) or (_entry_spelt_out(field) if own_entry else None)
+        if list(map(_kind, entry or (field,))) != list(map(_kind, own_entry or (own,))):
 
             def refuse(*_: object) -> None:
                 raise CodecError("was written as another type")
 
             return refuse
-        entry, own_entry = map_entry(field), map_entry(own)
         single = self._single(entry[1], own_entry[1]) if entry and own_entry else self._single(field, own)
         if not field.is_repeated:
             return single
+        is_spelt_out = entry and not map_entry(field)
 
         def convert(members: Any, budget: _Budget, depth: int) -> Any:
             budget.spend(len(members))
             if single is None and not entry:
                 return list(members)
+            if is_spelt_out:
+                members = {one.key: one.value for one in members}
             converted = {}
-            for key, member in sorted(members.items()) if entry else enumerate(members):
+            for key, member in members.items() if entry else enumerate(members):
                 place = _key(key) if entry else key
                 try:
                     converted[place] = member if single is None else single(member, budget, depth)
                 except CodecError as error:
                     raise error.under(place) from None
-            return converted if entry else list(converted.values())
+            return dict(sorted(converted.items())) if entry else list(converted.values())
 
         return convert
 
@@ -142,10 +147,15 @@ class Printer:
         return {"@type": packed.type_url, **({"value": held} if name in PLAIN else held)}
 
 
+def _entry_spelt_out(field: FieldDescriptor) -> tuple[FieldDescriptor, FieldDescriptor] | None:
+    """Karapace hands a map back as the list of entries that it is on the wire."""
+    fields = field.message_type.fields if field.message_type and field.is_repeated else ()
+    is_entry = [(one.number, one.name) for one in fields] == [(1, "key"), (2, "value")]
+    return (fields[0], fields[1]) if is_entry else None
+
+
 def _kind(field: FieldDescriptor) -> object:
     """Fields of one kind have the same form in JSON, so the reader's schema can judge the writer's value."""
-    if entry := map_entry(field):
-        return "map", *map(_kind, entry)
     name = type_name(field)
     if name in PLAIN or name == "bytes":
         return name, field.is_repeated
