@@ -10,7 +10,7 @@ from eventbook.model.event import Event
 from eventbook.model.finding import NOTHING
 from eventbook.model.schema import MORE, UNDECLARED, Schema, ViolationKind
 from eventbook.model.writers import WriterSchema
-from eventbook.runtime.encodings import Encoding, encoding_of
+from eventbook.runtime.encodings import Encoding, sent_as
 from eventbook.runtime.errors import ContractError, Fault, InvalidMessageError
 from eventbook.runtime.faults import distinct, fault_at, fault_of
 from eventbook.runtime.identity import getter, version_of
@@ -66,7 +66,7 @@ class Check:
     @cached_property
     def encoding(self) -> Encoding | None:
         """Says how its messages are sent. It is `None` where eventbook cannot send them."""
-        return encoding_of(self.entry, self.codec) if self.codec else None
+        return sent_as(self.entry, self.codec) if self.codec else None
 
     @property
     def binary_codec(self) -> BinaryCodec:

@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
+from eventbook.model.content_types import is_json
 from eventbook.model.event import Event
 from eventbook.model.finding import NOTHING
 from eventbook.runtime.deliveries import Delivery
-from eventbook.runtime.encodings import is_json
 from eventbook.runtime.messages import parse, refusal
 
 CONTENT_TYPE = "content-type"

@@ -3,6 +3,7 @@
 import re
 from typing import Literal
 
+from eventbook.model.content_types import is_json
 from eventbook.model.event import Event
 from eventbook.schemas.codecs import BinaryCodec, Codec
 
@@ -17,29 +18,32 @@ _WRAPPED_FORMATS = frozenset({"cloudevents", "grpc", "container", "ocf", "delimi
 """A media type with one of these words promises more than, or something other than, one bare message."""
 
 
-def is_json(content_type: str) -> bool:
-    media_type = content_type.partition(";")[0].strip().lower()
-    return media_type == "json" or media_type.endswith(("/json", "+json", "-json"))
-
-
-def encoding_of(event: Event, codec: Codec) -> Encoding | None:
+def encoding_of(content_type: str | None, codec: Codec) -> Encoding | None:
     """Gives `None` for a content type that the schema's language cannot produce."""
     binary = codec if isinstance(codec, BinaryCodec) else None
-    if event.content_type is None:
+    if content_type is None:
         return "binary" if binary else "json"
-    content_type = event.content_type.lower()
-    media_type = content_type.partition(";")[0].strip()
+    content_type, media_type = content_type.lower(), _media_type(content_type)
     names_language = binary is not None and any(word in binary.media_words for word in _WORD.findall(media_type))
-    # JSON is text and bytes too, but a string would get quotes that such a content type does not promise.
-    is_vague = not binary and media_type in (_ANY_BYTES, "text/plain") and not _is_a_string(event)
-    if is_json(content_type) or is_vague:
-        charset = _CHARSET.search(content_type)
-        if charset and charset[1] not in ("utf-8", "utf8"):
-            return None
-        return "own-json" if names_language else "json"
+    if is_json(content_type):
+        return None if not _is_utf8(content_type) else "own-json" if names_language else "json"
     is_bare = _WRAPPED_FORMATS.isdisjoint(_WORD.findall(_NAMED_MESSAGE.sub("", content_type)))
     return "binary" if (binary and media_type == _ANY_BYTES) or (names_language and is_bare) else None
 
 
-def _is_a_string(event: Event) -> bool:
-    return not event.envelope and event.root is not None and "string" in event.root.types
+def sent_as(event: Event, codec: Codec) -> Encoding | None:
+    """JSON is also plain text, and bytes. But a string would get quotes that those content types do not promise."""
+    content_type = event.content_type
+    if content_type and not isinstance(codec, BinaryCodec) and _media_type(content_type) in (_ANY_BYTES, "text/plain"):
+        is_string = not event.envelope and event.root is not None and "string" in event.root.types
+        return "json" if _is_utf8(content_type) and not is_string else None
+    return encoding_of(content_type, codec)
+
+
+def _media_type(content_type: str) -> str:
+    return content_type.partition(";")[0].strip().lower()
+
+
+def _is_utf8(content_type: str) -> bool:
+    charset = _CHARSET.search(content_type.lower())
+    return charset is None or charset[1] in ("utf-8", "utf8")

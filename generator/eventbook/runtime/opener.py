@@ -6,13 +6,14 @@ from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from eventbook.model import limits
 from eventbook.model.catalog import Catalog
+from eventbook.model.content_types import is_json
 from eventbook.model.event import Event
+from eventbook.model.words import Phrase
 from eventbook.model.writers import SchemaId, Writers
 from eventbook.runtime import cloudevents
 from eventbook.runtime.check import Check
 from eventbook.runtime.clues import NOT_IN_THE_CATALOG, ByTopic, Clues
 from eventbook.runtime.deliveries import Delivery
-from eventbook.runtime.encodings import is_json
 from eventbook.runtime.errors import (
     ContractError,
     Fault,
@@ -104,8 +105,8 @@ class Opener(Router[_Check]):
             data = parse(value)
         except InvalidMessageError as error:
             if not may_be_json:
-                hint = "If it is binary, a header, a schema id or the topic must say which event it is"
-                raise refusal(f"{error.faults[0].cause}. {hint}") from None
+                hint = "{cause}. If it is binary, a header, a schema id or the topic must say which event it is"
+                raise refusal(str(Phrase(hint, cause=error.faults[0].cause))) from None
             if not (possible.may_be_json and value.startswith(b"{")):
                 with suppress(InvalidMessageError):
                     return self._unframed_binary(clues, value)

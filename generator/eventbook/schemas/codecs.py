@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Literal
 from eventbook.model import limits
 from eventbook.model.paths import Step
 from eventbook.model.schema import Schema
+from eventbook.model.words import Phrase, Words
 from eventbook.model.writers import WriterSchema
 
 Decoder = Callable[[bytes], Any]
@@ -18,15 +19,15 @@ NEW_MEMBER = "UNKNOWN_MEMBER"
 NEW_NUMBER = 1_000_003
 """It is the new member of an enum whose members travel as numbers."""
 TOO_DEEP = "is nested too deeply to be decoded"
-TOO_MANY_VALUES = f"has more than the limit of {limits.MESSAGE_VALUES:,} values"
+TOO_MANY_VALUES = Phrase("has more than the limit of {limit:,} values", limit=limits.MESSAGE_VALUES)
 
 
 class CodecError(Exception):
     """A message cannot be encoded or decoded. The cause reads on from the field's name, and holds no value."""
 
-    def __init__(self, cause: str, place: Sequence[Step] = ()) -> None:
+    def __init__(self, cause: Words, place: Sequence[Step] = ()) -> None:
         super().__init__(cause)
-        self.cause, self.place = cause, tuple(place)
+        self.cause, self.place = str(cause), tuple(place)
 
     def under(self, step: Step) -> "CodecError":
         """Gives the same fault, as seen from one level up."""

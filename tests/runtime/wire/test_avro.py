@@ -232,7 +232,7 @@ def test_a_writers_fields_are_found_by_name_and_its_units_are_kept():
     [
         ("string", SECRET, "int", "must be int, but was written as string"),
         (logical("int", "date"), 1, "string", "must be string, but was written as int"),
-        (logical("int", "date"), 1, logical("long", "timestamp-millis"), "but was written as `date`"),
+        (logical("int", "date"), 1, logical("long", "timestamp-millis"), "but was written as date"),
         (logical("long", "timestamp-millis"), 2**62, logical("long", "timestamp-micros"), "is out of the range"),
         (enum("Size", "XL"), "XL", enum("Size", "S"), 'must be "S"'),
         ("bytes", SECRET.encode() + b"\xff", "string", "must be UTF-8 text"),

@@ -10,6 +10,7 @@ from functools import cache
 from typing import Any
 
 from eventbook.model.finding import NOTHING
+from eventbook.model.words import Phrase
 from eventbook.schemas.avro import logical
 from eventbook.schemas.avro.encoding import each
 from eventbook.schemas.avro.logical import Convert
@@ -17,6 +18,8 @@ from eventbook.schemas.avro.types import NAMED, PROMOTIONS, RecordField, Type, l
 from eventbook.schemas.avro.wire import WireReader, is_choice
 from eventbook.schemas.codecs import CodecError
 from eventbook.schemas.floats import json_float, shortest_float
+
+_OTHER_TYPE = "must be {own}, but was written as {written}"
 
 
 def _unchanged(value: Any) -> Any:
@@ -37,7 +40,7 @@ class Resolver:
             return self._from_union(writer, reader)
         branch = _branch_for(writer, reader)
         if branch is None:
-            return _refusing(f"must be {label(reader)}, but was written as {label(writer)}")
+            return _refusing(Phrase(_OTHER_TYPE, own=label(reader), written=label(writer)))
         convert = self._matched(writer, branch)
         if reader.kind != "union" or branch.kind not in ("record", "map"):
             return convert
@@ -126,7 +129,7 @@ def _branch_for(writer: Type, reader: Type) -> Type | None:
 
 def _scalar(writer: Type, reader: Type) -> Convert:
     if writer.logical and reader.logical and logical.family(writer) != logical.family(reader):
-        return _refusing(f"must be `{reader.logical}`, but was written as `{writer.logical}`")
+        return _refusing(Phrase(_OTHER_TYPE, own=reader.logical, written=writer.logical))
     if reader.kind == "float":
         return shortest_float
     if reader.kind == "double":
@@ -144,7 +147,7 @@ def _scalar(writer: Type, reader: Type) -> Convert:
 
 def _as_text_only(readable: Convert, reader: Type) -> Convert:
     """An integer in the writer's unit would be taken for one in the reader's."""
-    refuse = _refusing(f"is out of the range in which it can be read as `{reader.logical}`")
+    refuse = _refusing(Phrase("is out of the range in which it can be read as `{name}`", name=reader.logical))
     return lambda ticks: text if isinstance(text := readable(ticks), str) else refuse(ticks)
 
 
@@ -165,7 +168,7 @@ def _by_index(values: dict[Any, Any], cause: str) -> Convert:
     return convert
 
 
-def _refusing(cause: str) -> Convert:
+def _refusing(cause: Phrase) -> Convert:
     def refuse(_: Any) -> None:
         raise CodecError(cause)
 

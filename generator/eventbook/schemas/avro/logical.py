@@ -11,6 +11,7 @@ from typing import Any
 from uuid import UUID
 
 from eventbook.files.digits import exact_number
+from eventbook.model.words import Phrase
 from eventbook.schemas.avro.types import Type
 from eventbook.schemas.codecs import CodecError
 
@@ -82,7 +83,7 @@ def _ticks_of(type_: Type) -> Convert:
         seconds = (datetime.fromisoformat(day + value) - epoch) // _SECOND
         count: int = seconds * 10**digits + (int(fraction[1][:digits].ljust(digits, "0")) if fraction else 0)
         if not -(2**63) <= count < 2**63:
-            raise CodecError(f"is out of the range of `{type_.logical}`")
+            raise CodecError(Phrase("is out of the range of `{name}`", name=type_.logical))
         return count
 
     return ticks
@@ -119,7 +120,7 @@ def _decimal_bytes(type_: Type, number: float) -> bytes:
     unscaled: int = numerator * 10 ** type_.digits[1] // denominator
     least = (unscaled if unscaled >= 0 else ~unscaled).bit_length() // 8 + 1
     if type_.kind == "fixed" and least > type_.size:
-        raise CodecError(f"does not fit in {type_.size} bytes")
+        raise CodecError(Phrase("does not fit in {size} bytes", size=type_.size))
     return unscaled.to_bytes(type_.size if type_.kind == "fixed" else least, signed=True)
 
 
@@ -129,7 +130,7 @@ def _decimal_of(precision: int, scale: int) -> Convert:
     def number(data: bytes) -> float:
         unscaled = int.from_bytes(data, signed=True)
         if not -beyond < unscaled < beyond:
-            raise CodecError(f"must have at most {precision} digit(s)")
+            raise CodecError(Phrase("must have at most {precision} digit(s)", precision=precision))
         if not scale:
             return unscaled
         sign, digits, _ = Decimal(unscaled).as_tuple()

@@ -10,13 +10,14 @@ from typing import Any
 import fastavro
 
 from eventbook.model import limits
+from eventbook.model.words import Phrase, Words
 from eventbook.schemas.avro.types import ELEMENT_KEYS, Type
 from eventbook.schemas.codecs import TOO_DEEP, TOO_MANY_VALUES, CodecError
 
 _NEGATIVE_INDEXES = 64
 """So many fit in one byte. A union ends in as many branches that no bytes can fill."""
 _NO_BRANCH = {"type": "enum", "name": "NoBranch", "symbols": []}
-_MISFIT = "is not Avro of the schema that it was read with"
+_MISFIT = "is not Avro of the schema that it was read with: {reason}"
 
 
 def is_choice(union: Type) -> bool:
@@ -41,21 +42,21 @@ class WireReader:
 
     def read(self, body: bytes) -> Any:
         stream = BytesIO(body) if len(body) <= limits.MESSAGE_VALUES // 2 else _CountedBytes(body)
-        cause = None
+        cause: Words | None = None
         try:
             datum: Any = fastavro.schemaless_reader(stream, self._schema, None)
         except EOFError:
-            cause = f"{_MISFIT}: it ends too soon"
+            cause = Phrase(_MISFIT, reason="it ends too soon")
         except UnicodeError:
-            cause = f"{_MISFIT}: it has a string that is not UTF-8"
+            cause = Phrase(_MISFIT, reason="it has a string that is not UTF-8")
         except RecursionError:
             cause = TOO_DEEP
         except (IndexError, ValueError, OverflowError):
-            cause = _MISFIT
+            cause = Phrase(_MISFIT, reason="an index or a length is out of range")
         if cause:  # out here, so that the library's error, which may hold the message's bytes, is not chained to it
             raise CodecError(cause)
         if stream.tell() < len(body):
-            raise CodecError(f"{_MISFIT}: bytes are left over")
+            raise CodecError(Phrase(_MISFIT, reason="bytes are left over"))
         if self._has_weightless_items and _has_too_many_values(datum):
             raise CodecError(TOO_MANY_VALUES)
         return datum["message"]

@@ -15,6 +15,7 @@ from google.protobuf.unknown_fields import UnknownFieldSet
 
 from eventbook.model import limits
 from eventbook.model.json_values import UnnamedField
+from eventbook.model.words import Phrase
 from eventbook.schemas.codecs import TOO_DEEP, TOO_MANY_VALUES, CodecError
 from eventbook.schemas.floats import json_float, shortest_float
 from eventbook.schemas.protobuf.declarations import Declarations
@@ -176,7 +177,7 @@ def _well_known(message: Any, type_: Descriptor) -> Any:
         return json_format.MessageToDict(message)
     except (json_format.Error, ValueError, OverflowError):
         pass
-    raise CodecError(f"is not a valid {type_.name}")
+    raise CodecError(Phrase("is not a valid {name}", name=type_.name))
 
 
 def _text(value: str | bytes) -> str:
