@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from eventbook.evolution.change import Change
 from eventbook.evolution.rows import Rows, unrelated
 from eventbook.model import paths
 from eventbook.model.event import Event, Exemption
@@ -41,6 +42,11 @@ class FieldNames:
             steps.append(self._names.get(listed, step))
         return paths.write(steps)
 
+    def with_former_path(self, change: Change) -> Change:
+        """It needs the names from the head to the base, and lets a change reach those who list the old one."""
+        formerly = self.path(change.field) if change.field and not change.in_headers else change.field
+        return change if formerly == change.field else replace(change, formerly=formerly)
+
     def keyed(self, by_path: Mapping[str, _Value]) -> dict[str, _Value]:
         return {self.path(path): value for path, value in by_path.items()}
 
@@ -63,7 +69,10 @@ class FieldNames:
             return old
         values: dict[str, Any] = dict(old.values)
         if "fields" in values:
-            values["fields"] = self.keyed(values["fields"])
+            left = new.values.get("fields", ())  # lint reports a note that stays under the old name
+            values["fields"] = {
+                path if path in left else self.path(path): one for path, one in values["fields"].items()
+            }
         correlation_id = old.correlation_id
         if correlation_id and "payload#/" in correlation_id.location:
             start, _, pointer = correlation_id.location.partition("#/")

@@ -138,6 +138,8 @@ class _Gate:
             changes += [*lifecycle.deprecation_changes(old, new, self._today), *detail_changes(renamed, new)]
             changes += excuse_changes(renamed.excuses, new.excuses, new.location)
             changes += () if self._unread else subject_changes(old, new, self._base.settings, self._head.settings)
+            if renamed is not old:
+                changes = list(map(FieldNames.between(new, old).with_former_path, changes))
             if changes:
                 terms = replace(self._terms(new), open_enums=renamed.open_enums)
                 yield from ((change, terms) for change in changes)

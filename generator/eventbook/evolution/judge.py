@@ -106,6 +106,7 @@ def _finding(
         consumers=reached.services,
         direction=change.direction,
         both_ways=both_ways,
+        misread=change.misread,
         example=change.example,
         detail=change.detail,
         is_diff=change.is_diff,

@@ -41,6 +41,8 @@ class Finding:
     """Says that the lines of `detail` which start with `-` and `+` were removed and added."""
     both_ways: bool = False
     """It breaks in both directions, and `direction` is that of its example."""
+    misread: bool = False
+    """A reader takes its example without an error, but gets another value than was written."""
     points: tuple[Words, ...] = ()
     """These short sentences are listed below it, the most serious first."""
     about: tuple[tuple[str, str | None], ...] = ()

@@ -145,8 +145,9 @@ def _details(one: Finding) -> str:
     if rest := one.points[_POINTS_OPEN:]:
         parts[f"{len(rest):,} more"] = "\n".join(f"- {sentence(point)}" for point in rest)
     if one.example is not NOTHING:
+        failed, fail = ("misread", "misread") if one.misread else ("refused", "refuse")
         is_old = one.direction == "backward"
-        title = "an old message that is now refused" if is_old else "a new message that old consumers refuse"
+        title = f"an old message that is now {failed}" if is_old else f"a new message that old consumers {fail}"
         parts[title] = _fence(json.dumps(one.example, indent=2, ensure_ascii=False), "json")
     if one.detail:
         parts["the files" if is_drift(one) and not one.is_diff else "details"] = _fence(

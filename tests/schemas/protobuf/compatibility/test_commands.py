@@ -67,7 +67,8 @@ def test_a_break_in_an_imported_file_has_its_place_its_consumers_and_an_example(
     assert (one["direction"], one["consumers"]) == ("forward", ["billing"])
     shown = {"id": "o-1", "buyer": {"handle": "REDACTED"}, "channel": "WEB", "total": {"cents": "2147483648"}}
     assert one["example"] == shown
-    assert "2147483648" in shop.run("diff", "--against", "HEAD", "--format", "markdown").out
+    comment = shop.run("diff", "--against", "HEAD", "--format", "markdown").out
+    assert "2147483648" in comment and "A new message that old consumers misread" in comment
 
 
 def test_a_shared_reservation_is_one_finding(shop):
@@ -163,6 +164,12 @@ def test_a_rename_hides_no_other_change(shop):
     ]
     assert [one["consumers"] for one in diff(shop) if one["rule"] == "required-field-added"] == [["billing"]]
     assert "jane" not in shop.run("diff", "--against", "HEAD").out
+
+
+def test_a_classification_that_stays_under_the_old_name_is_lost(shop):
+    shop.edit(ORDER, "handle", "nick")
+    assert found(shop) == [(rule, "buyer.nick", "warning") for rule in ("classification-lowered", "field-renamed")]
+    assert [one["consumers"] for one in diff(shop)] == [["billing"]] * 2
 
 
 def test_an_open_enum_stays_open_under_its_new_name(shop):
