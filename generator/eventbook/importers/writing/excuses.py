@@ -44,7 +44,7 @@ def excuse_imported(plan: Plan, catalog: Catalog, existing: Existing) -> tuple[l
         return findings_of(judged), set()
     errors = _errors(catalog, judged)
     before = _errors_before(existing) if existing.entries and errors else {}
-    unused = {hit.where for hit, _ in judged if hit.rule.id == "unused-excuse"}
+    unused = {hit.where for hit, _, _ in judged if hit.rule.id == "unused-excuse"}
     added: dict[Location | None, set[_Breach]] = {}
     dropped = set()
     for holder, where, excuses in _holders(catalog):
