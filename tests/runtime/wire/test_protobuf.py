@@ -168,8 +168,16 @@ def test_depth_and_values_have_limits(repo, tmp_path, monkeypatch):
         inner = inner.parts.add()
     refusal(own.read, deep.SerializeToString())
     monkeypatch.setattr("eventbook.model.limits.MESSAGE_VALUES", 1000)
-    assert len(own.read(b"\x5a\0" * 900)["parts"]) == 900
-    assert "more than the limit" in refusal(own.read, b"\x5a\0" * 1001)
+    assert len(own.read(b"\x5a\0" * 40)["parts"]) == 40
+    assert "more than the limit" in refusal(own.read, b"\x5a\0" * 50)
+
+
+def test_a_large_message_is_weighed_before_it_is_parsed(repo):
+    own, filler = lone(repo, EVERYTHING), {"text": "Z\0" * 500_000, "wide": 0.5, "single": 0.5, "small": 1}
+    assert holds(own.read(own.record({"parts": [filler, filler]})), {"parts": [filler, filler]})
+    for first in (b"", own.record(filler).value, b"\xfb\x07\x08\x01\xfc\x07"):
+        raw = first + b"\x5a\x80\x89\x7a" + b"\x5a\0" * 1_000_000
+        assert "The message has more than the limit" in refusal(own.read, raw)  # the parsed one would name a field
 
 
 def test_damaged_bytes_give_a_fault_or_a_message(repo):

@@ -20,11 +20,14 @@ from eventbook.schemas.codecs import TOO_DEEP, TOO_MANY_VALUES, CodecError
 from eventbook.schemas.floats import json_float, shortest_float
 from eventbook.schemas.protobuf.declarations import Declarations
 from eventbook.schemas.protobuf.types import ANY, JSON_TYPES, NULL, PLAIN, map_entry, step_of, type_name
+from eventbook.schemas.protobuf.weight import is_too_heavy
 
 _VARINT = 0
 
 
 def parsed(type_: Descriptor, body: bytes) -> Message:
+    if is_too_heavy(type_, body):
+        raise CodecError(TOO_MANY_VALUES)
     try:
         return GetMessageClass(type_).FromString(body)
     except (DecodeError, UnicodeError):
@@ -61,7 +64,7 @@ class Printer:
             return self._any(message, budget, depth) if reader.full_name == ANY else _well_known(message, reader)
         values = {}
         fields = message.ListFields()
-        budget.spend(len(fields))
+        budget.spend(max(len(fields), len(reader.fields)))  # a reader fills in those that were not sent
         for field, value in fields:
             name, convert = self._pairs.get((field, reader)) or self._pair(field, reader)
             try:
