@@ -110,6 +110,14 @@ def test_the_naming_strategies(work, registry):
     assert "subjects" not in work.yaml("catalog.yaml")["registry"]
 
 
+def test_a_file_under_the_subjects_of_its_messages_comes_once(work, registry):
+    for name in ("Money", "Paid"):
+        registry.register(f"shop.{name}", MONEY_PROTO + "\nmessage Paid {\n  Money sum = 1;\n}\n", "PROTOBUF")
+    adopt(work, registry)
+    assert fields(work) == {"Money v1": ["minor"], "Paid v1": ["sum", "sum.minor"]}
+    assert [path.name for path in work.root.glob("contracts/**/*.proto")] == ["shop.proto"]
+
+
 def test_keys_and_levels(work, registry):
     registry.register("orders-value", avro("Placed", total="long"), "AVRO")
     registry.register("orders-key", MONEY_AVRO | {"fields": [{"name": "id", "type": "string"}]}, "AVRO")

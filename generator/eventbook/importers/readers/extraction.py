@@ -90,7 +90,7 @@ class Extractor:
             if carried := self.proto_imports.carried(target):
                 return self.proto_files.schema(*carried)
             if language and language.suffixes == (PROTOBUF,):
-                return self._protobuf(target.at("x-schema-source"), event)
+                return self._protobuf(self._files.follow(target.at("x-schema-source")), event)
             if language and not language.is_data:
                 return ImportedSchema(str(value["x-schema-source"]), language.suffixes[0])
         suffix = self._language(target, media_type.lower())

@@ -1,5 +1,6 @@
 """Copies the schemas out of a registry. Each keeps its own text, so that the registry still knows it."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any
@@ -8,6 +9,7 @@ from urllib.parse import urljoin
 from eventbook.files.document import Document
 from eventbook.files.editor import references_in, with_changes
 from eventbook.importers.model import AVRO, PROTOBUF, SHARED, Imported, ImportedSchema
+from eventbook.importers.proto_outline import outline_of
 from eventbook.importers.readers.avro_files import Found, completed, definitions_in, names_in, own_types
 from eventbook.importers.readers.places import bare_name
 from eventbook.importers.readers.proto_files import ProtoFile, ProtoFiles, bundled
@@ -27,7 +29,12 @@ class RegistrySchemas:
         self._documents: dict[str, Document] = {}
         self._keys: dict[object, str] = {}
         self._taken: set[str] = set()
-        self._import_names = {other.schema: name for one in wanted for name, other in one.references.items()}
+        users = Counter(one.stored.schema for one in wanted if one.language == "PROTOBUF")
+        self._proto_names = {
+            text: (outline_of(text).package or "events") + PROTOBUF for text in users if users[text] > 1
+        }
+        """A file that serves several events, or that others import, is named after none of its events."""
+        self._proto_names |= {other.schema: name for one in wanted for name, other in one.references.items()}
         avro = {other for one in wanted if one.language == "AVRO" for other in one.references.values()}
         own = {one.stored for one in wanted if one.language == "AVRO"}
         texts = grouped((name, one.schema) for one in avro for name in self._avro_names(one))
@@ -44,7 +51,7 @@ class RegistrySchemas:
     def schema(self, one: Held, message: str, stem: str) -> ImportedSchema:
         """`message` and `stem` name a message in a .proto, and that file. Raises `FindingsError`."""
         if one.language == "PROTOBUF":
-            main = ProtoFile(self._import_names.get(one.stored.schema, stem + PROTOBUF), one.stored.schema)
+            main = ProtoFile(self._proto_names.get(one.stored.schema, stem + PROTOBUF), one.stored.schema)
             texts = {name: other.schema for name, other in one.references.items()}
             return self._protos.schema(bundled(main, texts), message)
         return self._avro(one) if one.language == "AVRO" else self._json(one)
