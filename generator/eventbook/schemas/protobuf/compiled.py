@@ -9,7 +9,7 @@ from google.protobuf.descriptor_pb2 import DescriptorProto, EnumDescriptorProto,
 
 from eventbook.model.location import Location, Pointer
 from eventbook.schemas.graph import reached
-from eventbook.schemas.protobuf.comments import NO_COMMENT, Comment, read_comment
+from eventbook.schemas.protobuf.comments import NO_COMMENT, Comment, marks_in, read_comment
 from eventbook.schemas.protobuf.sources import Scanned
 
 
@@ -41,7 +41,14 @@ class ProtoFile:
         """Gives the comments before and after a declaration, as protoc attaches them."""
         return self._comments.get(self._pointers.get(full_name, ()), NO_COMMENT)
 
-    def lines_of_comments(self) -> set[int]:
+    @cached_property
+    def stray_marks(self) -> list[tuple[int, str | None]]:
+        """Gives those of `marks_in` its text that are misspelt, or do not plainly belong to a declaration."""
+        marks = list(marks_in(self.text))
+        heeded = self._lines_of_comments() if marks else set()
+        return [(line, word) for line, word in marks if word or line not in heeded]
+
+    def _lines_of_comments(self) -> set[int]:
         """Gives the lines of the comments that stand directly above or beside a message, enum, field or oneof."""
         is_value = (EnumDescriptorProto.VALUE_FIELD_NUMBER,)
         declared = set(self._pointers.values())

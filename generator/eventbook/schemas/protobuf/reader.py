@@ -1,21 +1,16 @@
-"""Reads `.proto` files. One that cannot be read is shown as source, with the reasons as its remarks."""
+"""Reads `.proto` files. One that cannot be read is shown as source, with the reasons as its faults."""
 
 from collections.abc import Sequence
 from urllib.parse import unquote
 
-from google.protobuf.descriptor import Descriptor
-
 from eventbook.model.errors import FindingsError
 from eventbook.model.finding import Finding
-from eventbook.model.location import Location
 from eventbook.model.schema import Schema
-from eventbook.model.suggest import did_you_mean
-from eventbook.model.words import Phrase, names
 from eventbook.schemas.files import CatalogFiles, Request
 from eventbook.schemas.opaque import OpaqueReader
+from eventbook.schemas.protobuf.choosing import Messages
 from eventbook.schemas.protobuf.compiled import Compiled
-from eventbook.schemas.protobuf.compiler import compile_units, fault
-from eventbook.schemas.protobuf.declarations import messages_in
+from eventbook.schemas.protobuf.compiler import compile_units
 from eventbook.schemas.protobuf.imports import Imports
 from eventbook.schemas.protobuf.schema import ProtobufSchema
 from eventbook.schemas.protobuf.types import LANGUAGE
@@ -26,6 +21,7 @@ class ProtobufReader:
         self._files = files
         self._imports = Imports(files, files.search_paths)
         self._compiled: dict[str, Compiled | Sequence[Finding]] = {}
+        self._messages: dict[str, Messages] = {}
         self._schemas: dict[tuple[str, str], ProtobufSchema] = {}
         self._compile([file for file in files.expected if file.lower().endswith(".proto")])
 
@@ -52,7 +48,9 @@ class ProtobufReader:
         try:
             if not isinstance(compiled, Compiled):
                 raise FindingsError(compiled)
-            message = _pick(compiled, unquote(request.fragment), request.name, request.asked_at)
+            if file not in self._messages:
+                self._messages[file] = Messages(compiled)
+            message = self._messages[file].meant(unquote(request.fragment), request.name, request.asked_at)
             if (file, message.full_name) not in self._schemas:
                 schema = ProtobufSchema(compiled, message)
                 schema.flatten()  # it may be past a limit
@@ -61,43 +59,3 @@ class ProtobufReader:
         except FindingsError as error:
             readable = [path for path in needed if path in self._imports.units]
             return OpaqueReader(LANGUAGE, self._files).read(request, readable, error.findings)
-
-
-def _folded(name: str) -> str:
-    return "".join(filter(str.isalnum, name)).casefold()
-
-
-def _pick(compiled: Compiled, fragment: str, event: str, asked_at: Location | None) -> Descriptor:
-    messages = list(messages_in(compiled.descriptor))
-    outer = [one for one in messages if one.containing_type is None]
-    wanted = fragment.strip("/. ")
-    if wanted:
-        ways = [
-            [one for one in messages if one.full_name == wanted],
-            [one for one in outer if one.name == wanted],
-            [one for one in messages if one.full_name.endswith(f".{wanted}")],
-        ]
-    else:
-        spellings = _folded(event), _folded(event.rpartition(".")[2])
-        ways = [
-            [one for one in outer if one.name == event],
-            [one for one in outer if spellings[0] in (_folded(one.name), _folded(one.full_name))],
-            [one for one in outer if spellings[1] == _folded(one.name)],
-            outer,
-        ]
-    found = next(filter(None, ways), [])
-    if len(found) == 1:
-        return found[0]
-    file = compiled.main.file
-    if found:
-        message = "`#{fragment}` could be {choices} in {file}." if wanted else "{file} has several messages: {choices}."
-        wording = Phrase(message, fragment=wanted, file=file, choices=names((one.full_name for one in found), 5))
-        remedy = f"Name one after the file, as in `{file.rpartition('/')[2]}#{found[0].full_name}`."
-    elif wanted:
-        wording = Phrase("{file} declares no message `{fragment}`.", file=file, fragment=wanted)
-        known = [name for one in messages for name in (one.full_name, one.name)]
-        remedy = did_you_mean(wanted, known, "After the `#`, name a message that this file itself declares.")
-    else:
-        wording, remedy = Phrase("{file} declares no message.", file=file), "Declare the event's message in it."
-    where = asked_at or Location(compiled.main)
-    raise FindingsError([fault(where.file, where.line, wording, remedy)])

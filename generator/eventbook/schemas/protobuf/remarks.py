@@ -1,37 +1,25 @@
 """Finds classifications that have no effect, and messages that cannot exist."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from eventbook.model.field import Field
 from eventbook.model.location import Location, WholeFile
 from eventbook.model.schema import Remark
 from eventbook.model.words import Phrase
-from eventbook.schemas.protobuf.comments import MARK
 from eventbook.schemas.protobuf.compiled import ProtoFile
-
-_LIKE_A_MARK = re.compile(
-    r"(?://|\*)[ \t]*(?P<word>(?:@|x[-_ ]?)clas+if\w*|classification(?=: *[\w-]+$))", re.IGNORECASE
-)
 
 
 def unheeded_marks(file: ProtoFile) -> Iterator[Remark]:
     """A classification that is skipped in silence would publish personal data as harmless."""
-    if "clas" not in file.text.lower():
-        return
-    heeded = file.lines_of_comments()
-    for number, line in enumerate(file.text.split("\n"), 1):
-        where = Location(WholeFile(file.file, line=number))
-        if MARK.search(line):
-            if number not in heeded:
-                message = (
-                    "This `x-classification` is neither directly above nor beside a field, oneof, message or enum."
-                )
-                remedy = "Put it directly above the declaration, with no empty line between, or after it on its line."
-                yield Remark("ignored-keyword", Phrase(message), where, remedy=remedy)
-        elif like := _LIKE_A_MARK.search(line):
-            wording = Phrase("`{word}` classifies nothing. Did you mean `x-classification: LEVEL`?", word=like["word"])
+    for line, word in file.stray_marks:
+        where = Location(WholeFile(file.file, line=line))
+        if word:
+            wording = Phrase("`{word}` classifies nothing. Did you mean `x-classification: LEVEL`?", word=word)
             yield Remark("ignored-keyword", wording, where)
+        else:
+            message = "This `x-classification` is neither directly above nor beside a field, oneof, message or enum."
+            remedy = "Put it directly above the declaration, with no empty line between, or after it on its line."
+            yield Remark("ignored-keyword", Phrase(message), where, remedy=remedy)
 
 
 def endless(rows: Sequence[Field]) -> Iterator[Remark]:

@@ -1,0 +1,68 @@
+"""Finds the message of a file that an entry means."""
+
+from collections.abc import Sequence
+
+from google.protobuf.descriptor import Descriptor
+
+from eventbook.model.errors import FindingsError
+from eventbook.model.location import Location
+from eventbook.model.suggest import did_you_mean
+from eventbook.model.words import Phrase, names
+from eventbook.schemas.graph import grouped
+from eventbook.schemas.protobuf.compiled import Compiled
+from eventbook.schemas.protobuf.compiler import fault
+from eventbook.schemas.protobuf.declarations import messages_in
+
+
+def _folded(name: str) -> str:
+    return "".join(filter(str.isalnum, name)).casefold()
+
+
+class Messages:
+    """Indexes one file's messages, since it may hold those of a thousand events."""
+
+    def __init__(self, compiled: Compiled) -> None:
+        self._file = compiled.main
+        self._all = list(messages_in(compiled.descriptor))
+        self._outer = [one for one in self._all if one.containing_type is None]
+        self._by_name = grouped((one.name, one) for one in self._all)
+        self._by_folded = grouped(
+            (spelling, one) for one in self._outer for spelling in {_folded(one.name), _folded(one.full_name)}
+        )
+
+    def meant(self, fragment: str, event: str, asked_at: Location | None) -> Descriptor:
+        """Raises `FindingsError` unless there is exactly one."""
+        wanted = fragment.strip("/. ")
+        found = self._named(wanted) if wanted else self._like(event)
+        if len(found) == 1:
+            return found[0]
+        where = asked_at or Location(self._file)
+        raise FindingsError([fault(where.file, where.line, *self._why_not(wanted, found))])
+
+    def _named(self, wanted: str) -> Sequence[Descriptor]:
+        alike = self._by_name.get(wanted.rpartition(".")[2], ())
+        return (
+            [one for one in alike if one.full_name == wanted]
+            or [one for one in alike if one.name == wanted and one.containing_type is None]
+            or [one for one in alike if one.full_name.endswith(f".{wanted}")]
+        )
+
+    def _like(self, event: str) -> Sequence[Descriptor]:
+        return (
+            [one for one in self._by_name.get(event, ()) if one.containing_type is None]
+            or self._by_folded.get(_folded(event))
+            or self._by_folded.get(_folded(event.rpartition(".")[2]))
+            or self._outer
+        )
+
+    def _why_not(self, wanted: str, found: Sequence[Descriptor]) -> tuple[Phrase, str]:
+        file = self._file.file
+        if found:
+            message = "`#{name}` could be {choices} in {file}." if wanted else "{file} has several messages: {choices}."
+            wording = Phrase(message, name=wanted, file=file, choices=names((one.full_name for one in found), 5))
+            return wording, f"Name one after the file, as in `{file.rpartition('/')[2]}#{found[0].full_name}`."
+        if wanted:
+            known = [name for one in self._all for name in (one.full_name, one.name)]
+            remedy = did_you_mean(wanted, known, "After the `#`, name a message that this file itself declares.")
+            return Phrase("{file} declares no message `{name}`.", file=file, name=wanted), remedy
+        return Phrase("{file} declares no message.", file=file), "Declare the event's message in it."
