@@ -98,6 +98,19 @@ def test_the_python_recipe_gives_a_producer_closed_models(billing):
         names["Money"](minorUnits=1, currency="EUR", note="")
 
 
+def test_objects_with_further_keys_give_sound_types(repo):
+    counts = {"type": "object", "patternProperties": {"^[0-9]$": {"type": "integer"}}}
+    mixed = {"type": "object", "properties": {"count": {"type": "integer"}}, "additionalProperties": TEXT}
+    repo.event("Thing", {"type": "object", "properties": {"counts": counts, "mixed": mixed}})
+    repo.write("contracts/services/audit.yaml", {"consumes": ["Thing"]})
+    export = Export(repo, "audit")
+    shell(export.root, recipe("Python") + recipe("TypeScript") + "tsc --strict --noEmit typescript/*.ts")
+    message = {"counts": {"1": 1, "other": "x"}, "mixed": {"count": 1, "other": "x"}}
+    assert load(export.root / "models" / "ThingV1.py")["ThingV1"](**message).model_dump() == message
+    fits = jsonschema_rs.validator_for(export.schema("consumes/ThingV1.json")).is_valid
+    assert list(map(fits, [message, {"counts": {"1": "x"}}, {"mixed": {"other": 1}}])) == [True, False, False]
+
+
 def test_the_ajv_recipe_passes_and_can_fail(billing):
     billing.write("check.mjs", recipe("Check messages in JavaScript"))
     (billing.root / "node_modules").symlink_to(NODE / "node_modules")

@@ -96,6 +96,7 @@ def tangle(rng):
         shared[0] | record(rng, 1),
         {"allOf": shared, "unevaluatedProperties": False},
         {"not": shared[1]},
+        record(rng, 1) | {"patternProperties": {"^[ab]": rng.choice([*shared, TEXT])}},
         schema(rng, 2),
     ]
     root = record(rng, 2)

@@ -46,19 +46,23 @@ def portable(node: Any) -> Any:
 
 
 def for_generators(node: Any) -> Any:
-    """Puts in a condition what a generator would make unsound code of.
-
-    A `pattern` beside a format would constrain a date, which is no text. And in TypeScript, a type for an object's
-    further keys must fit its named fields too.
-    """
+    """Puts in a condition what a generator would make unsound code of."""
     if not isinstance(node, dict):
         return node
-    out = map_subschemas(node, for_generators)
-    if out.get("properties") and isinstance(out.get("additionalProperties"), dict):
-        known = {key: dict.fromkeys(out[key], True) for key in ("properties", "patternProperties") if key in out}
-        further = known | {"additionalProperties": out["additionalProperties"]}
-        out = with_condition(out | {"additionalProperties": True}, further)
+    out = _with_plain_keys(map_subschemas(node, for_generators))
+    # Beside the format, a `pattern` would become a constraint on a date, which is no text.
     return with_condition(out, {"pattern": _SPELLINGS[out["format"]]}) if out.get("format") in _SPELLINGS else out
+
+
+def _with_plain_keys(node: Node) -> Node:
+    """TypeScript holds named fields to the type of the further keys, and Pydantic holds every key to a pattern."""
+    fields, further = node.get("properties"), node.get("additionalProperties")
+    has_patterns = bool(node.get("patternProperties")) and (further is not False or bool(fields))
+    if "unevaluatedProperties" in node or not (has_patterns or (fields and isinstance(further, dict))):
+        return node
+    moved = {key: node[key] for key in ("patternProperties", "additionalProperties") if key in node}
+    plain = {key: True if key in moved else value for key, value in node.items() if key != "patternProperties"}
+    return with_condition(plain, ({"properties": dict.fromkeys(fields, True)} if fields else {}) | moved)
 
 
 def _has_effect(keyword: str, node: Node) -> bool:
