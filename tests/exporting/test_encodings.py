@@ -94,7 +94,8 @@ def test_protocs_classes_read_the_protobuf_cases(repo):
         "import json, pathlib\nfrom shop.v1.order_pb2 import Placed\n"
         "cases = json.load(open('index.json'))['cases']\n"
         "read = {one['id']: Placed.FromString(pathlib.Path(one['file']).read_bytes()) for one in cases}\n"
-        "assert read['Placed-v1-valid-with-unknown-fields'].total.cents == 5\n",
+        "assert read['Placed-v1-valid-with-unknown-fields'].total.cents == 5\n"
+        "assert read['Placed-v1-valid-with-new-member-of-channel'].channel not in (0, 1)\n",
     )
     protoc = f'protoc() {{ {sys.executable} -m grpc_tools.protoc "$@"; }}\n'
     shell(export.root, f"{protoc}{recipe('Protobuf')}{sys.executable} generated/read.py")

@@ -98,15 +98,16 @@ def test_the_python_recipe_gives_a_producer_closed_models(billing):
         names["Money"](minorUnits=1, currency="EUR", note="")
 
 
-def test_objects_with_further_keys_give_sound_types(repo):
+def test_further_keys_and_nullable_constants_give_sound_types(repo):
     counts = {"type": "object", "patternProperties": {"^[0-9]$": {"type": "integer"}}}
+    kind = {"type": ["string", "null"], "enum": ["a"]}
     mixed = {"type": "object", "properties": {"count": {"type": "integer"}}, "additionalProperties": TEXT}
-    repo.event("Thing", {"type": "object", "properties": {"counts": counts, "mixed": mixed}})
+    repo.event("Thing", {"type": "object", "properties": {"counts": counts, "mixed": mixed, "kind": kind}})
     repo.write("contracts/services/audit.yaml", {"consumes": ["Thing"]})
     export = Export(repo, "audit")
     shell(export.root, recipe("Python") + recipe("TypeScript") + "tsc --strict --noEmit typescript/*.ts")
     message = {"counts": {"1": 1, "other": "x"}, "mixed": {"count": 1, "other": "x"}}
-    assert load(export.root / "models" / "ThingV1.py")["ThingV1"](**message).model_dump() == message
+    assert load(export.root / "models" / "ThingV1.py")["ThingV1"](**message).model_dump(exclude_none=True) == message
     fits = jsonschema_rs.validator_for(export.schema("consumes/ThingV1.json")).is_valid
     assert list(map(fits, [message, {"counts": {"1": "x"}}, {"mixed": {"other": 1}}])) == [True, False, False]
 

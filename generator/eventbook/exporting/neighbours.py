@@ -47,6 +47,7 @@ class Neighbours:
         self._catalog = catalog
         self._type_headers = type_headers(catalog.settings.envelope)
         self._marks = cache(_marks_of)
+        self._has_envelopes = cache(lambda topic: any(one.envelope for one in catalog.topics[topic].carried))
         self._tags_on = cache(self._find_tags_on)
 
     def of(self, event: Event) -> Others:
@@ -56,11 +57,11 @@ class Neighbours:
         tags = {(path, value) for path, found in on_topics for name, value in found if name != event.type}
         versions = self._catalog.versions[event.type]
         references = {one.schema_ref for one in versions if one.schema_ref and not states_its_version(one)}
-        carried = (one for topic in _topics(event) for one in self._catalog.topics[topic].carried)
+        meets_envelopes = not event.envelope and any(map(self._has_envelopes, _topics(event)))
         return Others(
             grouped(sorted(tags)),
             sorted(references - {event.schema_ref or ""}),
-            None if event.envelope else next((one.envelope for one in carried if one.envelope), None),
+            self._catalog.settings.envelope if meets_envelopes else None,
         )
 
     def outside(self, held: Collection[Event]) -> OtherEvents:
@@ -77,13 +78,13 @@ class Neighbours:
 
     def _on(self, topic: str, events: Collection[Event], held: Collection[Event]) -> Iterator[tuple[str, _Tag]]:
         tag_paths = set(map(self._tag_path, events))
-        own = list(map(self._marks, events))
+        own, types = list(map(self._marks, events)), {one.type for one in events}
         header_names = set.intersection(*({name for name, _ in marks.headers} for marks in own))
         has_nameless = any(marks.is_nameless or marks.records for marks in own)
         lacks_a_name = not all(has_known_name(Check(one)) for one in events)
         for event in (one for one in self._catalog.topics[topic].carried if one not in held):
             other = self._marks(event)
-            if lacks_a_name and other.is_nameless and event.type not in {one.type for one in events}:
+            if lacks_a_name and other.is_nameless and event.type not in types:
                 yield from (("headers", (name, event.type)) for name in self._type_headers)
             if other.field and tag_paths != {other.field[0]}:
                 yield "fields", other.field

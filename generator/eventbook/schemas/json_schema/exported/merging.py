@@ -5,8 +5,8 @@ from typing import Any
 
 from eventbook.model.json_values import same_json
 from eventbook.schemas.json_schema.exported.bundle import Bundle, is_reference, key_of
-from eventbook.schemas.json_schema.keywords import ANNOTATIONS, BOUNDS, TIGHTEST, Node, kinds_in, map_subschemas
-from eventbook.schemas.validator import compile_schema
+from eventbook.schemas.json_schema.exported.portable import only_the_constant
+from eventbook.schemas.json_schema.keywords import ANNOTATIONS, TIGHTEST, Node, kinds_in, map_subschemas
 
 _MOST_INLINED = 2_000
 """Types that extend each other many times over would multiply. Past this, references stay as they are."""
@@ -15,7 +15,6 @@ _FIELDS = frozenset({"properties", "patternProperties", "additionalProperties"})
 _UNEVALUATED = frozenset({"unevaluatedProperties", "unevaluatedItems"})
 IN_PLACE = frozenset({"$ref", "allOf", "anyOf", "oneOf", "if", "dependentSchemas"})
 """These keywords apply other schemas to the same value."""
-_OF_SCALARS = frozenset({"type", "enum", "format", *BOUNDS})
 
 
 def merged(bundle: Bundle) -> Bundle:
@@ -79,7 +78,7 @@ class _Merger:
             if (fields := self._both_fields(first, second)) is None:
                 return None
             out |= fields
-        return _only_the_constant(out)
+        return only_the_constant(out)
 
     def _adds_nothing(self, one: Node, other: Node) -> bool:
         if one.keys() - ANNOTATIONS != {"type"}:
@@ -129,11 +128,3 @@ def _both_values(keyword: str, first: Any, second: Any) -> Any:
         names = sorted(kinds - {"integer"} if "number" in kinds else kinds)
         return names[0] if len(names) == 1 else names or None
     return TIGHTEST[keyword](first, second) if keyword in TIGHTEST else None
-
-
-def _only_the_constant(node: Node) -> Node:
-    """An envelope's pattern or list of all types says nothing more once the type is pinned."""
-    checks = {keyword: value for keyword, value in node.items() if keyword in _OF_SCALARS}
-    if "const" not in node or not compile_schema(checks).is_valid(node["const"]):
-        return node
-    return {keyword: value for keyword, value in node.items() if keyword == "type" or keyword not in checks}

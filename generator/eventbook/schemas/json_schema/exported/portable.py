@@ -3,9 +3,11 @@
 import re
 from typing import Any
 
+from eventbook.model.json_values import json_type
 from eventbook.schemas.embedding import holds_reference
 from eventbook.schemas.json_schema.exported.bundle import with_condition
-from eventbook.schemas.json_schema.keywords import HOLDS_DATA, HOLDS_SCHEMAS, Node, map_subschemas
+from eventbook.schemas.json_schema.keywords import BOUNDS, HOLDS_DATA, HOLDS_SCHEMAS, Node, map_subschemas
+from eventbook.schemas.validator import compile_schema
 
 _KEPT = (HOLDS_DATA | HOLDS_SCHEMAS | {"$ref"}) - {"examples", "$comment", "contentSchema"}
 _CHECKED_FORMATS = frozenset(
@@ -13,6 +15,7 @@ _CHECKED_FORMATS = frozenset(
     | {"uri", "uri-reference", "iri", "iri-reference", "uri-template", "json-pointer", "relative-json-pointer", "regex"}
 )
 """eventbook ignores any other, such as `int32` or `url`, where another validator may check it or refuse it."""
+_OF_SCALARS = frozenset({"type", "enum", "format", *BOUNDS})
 _TIME = r"[0-9]{2}:[0-9]{2}:[0-9]{2}(\.[0-9]+)?([Zz]|[+-][0-9]{2}:[0-9]{2})$"
 _SPELLINGS = {
     "date-time": "^[0-9]{4}-[0-9]{2}-[0-9]{2}[Tt]" + _TIME,
@@ -42,7 +45,17 @@ def portable(node: Any) -> Any:
         out["not"] = {}
     elif len(out.get("enum", ())) == 1 and "const" not in out:
         [out["const"]] = out.pop("enum")
-    return out
+    return only_the_constant(out)
+
+
+def only_the_constant(node: Node) -> Node:
+    """Other checks say nothing more beside a constant that passes them, and quicktype fails on a list of types."""
+    if "const" not in node:
+        return node
+    checks = {keyword: value for keyword, value in node.items() if keyword in _OF_SCALARS}
+    if not compile_schema(checks).is_valid(node["const"]):
+        return node
+    return {"type": json_type(node["const"])} | {key: value for key, value in node.items() if key not in checks}
 
 
 def for_generators(node: Any) -> Any:
