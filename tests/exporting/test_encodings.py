@@ -3,14 +3,16 @@
 import io
 import json
 import struct
+import subprocess
 import sys
 
 import fastavro
 import pytest
 
 import eventbook
-from exporting.exports import Export
+from exporting.exports import Export, use_everything
 from exporting.test_recipes import recipe, shell
+from support import corpus, corpus_lines
 
 TEXT = {"type": "string"}
 ERRORS = {"accept": None, "refuse": eventbook.InvalidMessageError, "skip": eventbook.OtherEventError}
@@ -161,3 +163,25 @@ def test_only_an_exported_catalog_skips_an_event_that_it_lacks(billing):
         assert error_of(small.validate, placed | change) is eventbook.InvalidMessageError
     for change in ({"eventType": None}, {"eventVersion": "new"}, {"payload": {}}):
         assert error_of(small.read, placed | change) is eventbook.InvalidMessageError
+
+
+def test_public_avro_and_protobuf_schemas_keep_their_fields(repo, tmp_path):
+    for number, line in enumerate(corpus_lines("avro/openedx-schemas.jsonl")):
+        repo.event(f"avro/{number}/Avro{number}")
+        repo.write(f"contracts/events/avro/{number}/Avro{number}.avsc", line["schema"])
+    repo.ok("import", corpus("protobuf"))
+    export = Export(use_everything(repo))
+
+    def described(root):
+        return {
+            one.label: (one.codec.identities, one.codec.indexes, [(row.path, row.label) for row in one.entry.fields])
+            for one in eventbook.load(root).contracts
+        }
+
+    assert described(export.root) == described(repo.root)
+    folders = [one for one in (export.root / "consumes").iterdir() if one.is_dir()]
+    assert len(folders) > 100
+    for folder in folders[::10]:
+        files = [one.relative_to(folder) for one in folder.rglob("*.proto")]
+        command = [sys.executable, "-m", "grpc_tools.protoc", "-I.", f"-o{tmp_path / 'set'}", *files]
+        subprocess.run(command, cwd=folder, check=True)
