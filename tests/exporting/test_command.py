@@ -79,7 +79,7 @@ def test_check_names_the_stale_files_and_writes_nothing(billing):
     billing.source.edit(f"{ORDER}/order-placed-v2.schema.json", '"maxLength": 40', '"maxLength": 50')
     (billing.root / "index.json").unlink()
     before = billing.snapshot("")
-    assert billing.stale() == [PLACED, "contracts/events/OrderPlacedV2/OrderPlacedV2.schema.json", "index.json"]
+    assert billing.stale() == [PLACED, "contracts/schemas/OrderPlacedV2.schema.json", "index.json"]
     assert billing.snapshot("") == before
     assert "1 added, 2 updated" in billing.again().out
     assert billing.stale() == []

@@ -17,6 +17,7 @@ from eventbook.schemas.exports import Exported
 from eventbook.schemas.languages import exporter_of
 
 _NOTICE = "# Written by `eventbook export`. Edit the catalog that it came from, not this file.\n"
+_SCHEMAS = "schemas"
 Files = Iterator[tuple[str, str | bytes]]
 
 
@@ -25,9 +26,9 @@ def small_catalog(catalog: Catalog, service: Service, chosen: Sequence[Chosen], 
     if envelope := catalog.settings.envelope:
         schema = _copy("envelope", envelope.schema)
         assert schema
-        yield from _in_folder(CONTRACTS, schema)
+        yield from _files_of(schema)
         stated = {key: value for key, value in catalog.settings.values["envelope"].items() if not key.startswith("x-")}
-        settings["envelope"] = stated | {"schema": schema.main}
+        settings["envelope"] = stated | {"schema": f"{_SCHEMAS}/{schema.main}"}
     settings["otherEvents"] = {key: value for key, value in others._asdict().items() if value}
     yield f"{CONTRACTS}/catalog.yaml", _NOTICE + to_yaml(settings)
     consumed = [{"event": one.event.type, "version": one.event.version.value} for one in chosen if one.subscriptions]
@@ -51,10 +52,13 @@ def _event(chosen: Chosen) -> Files:
         "envelope": None if event.envelope else False,
         "fields": {path: {"openEnum": True} for path in event.open_enums},
     }
-    for key, name, schema in (("schema", chosen.name, event.schema), ("headers", "headers", event.headers)):
+    for key, name, schema in (
+        ("schema", chosen.name, event.schema),
+        ("headers", f"{chosen.name}Headers", event.headers),
+    ):
         if copy := schema and _copy(name, schema):
-            yield from _in_folder(folder, copy)
-            entry[key] = f"{copy.main}#{copy.fragment}" if copy.fragment else copy.main
+            yield from _files_of(copy)
+            entry[key] = f"../../{_SCHEMAS}/{copy.main}" + (f"#{copy.fragment}" if copy.fragment else "")
     yield f"{folder}/{posixpath.basename(event.location.file)}", _yaml(entry)
     for sample in event.samples if chosen.is_used else ():
         yield f"{folder}/samples/{posixpath.basename(sample.location.file)}", _content(sample)
@@ -74,8 +78,8 @@ def _copy(name: str, schema: Schema) -> Exported | None:
     return exporter.for_catalog(name, schema) if exporter else None
 
 
-def _in_folder(folder: str, schema: Exported) -> Files:
-    return ((f"{folder}/{path}", text) for path, text in schema.files.items())
+def _files_of(schema: Exported) -> Files:
+    return ((f"{CONTRACTS}/{_SCHEMAS}/{path}", text) for path, text in schema.files.items())
 
 
 def _yaml(values: dict[str, Any]) -> str:

@@ -35,7 +35,7 @@ class Wanted(NamedTuple):
 
 class Exported(NamedTuple):
     files: Mapping[str, str]
-    """Holds the text of each file, by its path. Each path starts with the name that was asked for."""
+    """Holds the text of each file, by its path in a folder that all events share. A path stands for one text."""
     main: str
     type_name: str | None = None
     """This is the schema's type, as its language names it."""
