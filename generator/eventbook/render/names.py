@@ -17,6 +17,7 @@ def digest(name: str) -> str:
     return hashlib.sha256(name.encode(errors="backslashreplace")).hexdigest()[:8]
 
 
+@lru_cache(maxsize=16384)
 def slug(name: str) -> str:
     """Gives lower-case ASCII words joined by dashes: `order-placed`."""
     plain = _ACCENTS.sub("", unicodedata.normalize("NFKD", name))

@@ -33,6 +33,7 @@ def preview(root: Path, port: int, generate: Callable[[], SiteSource]) -> None:
     ):
         session = _Session(server, watcher, builder, Drafts(root, server.origin))
         session.begin(())
+        gc.freeze()  # most of the first load stays for good, and a collection that went through it would delay a save
         while True:
             outcome = None
             with suppress(Empty):
