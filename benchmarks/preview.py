@@ -21,6 +21,7 @@ from urllib.parse import urljoin
 
 import psutil
 import synthetic
+from catalogs import add_a_field, made, real_catalogs
 
 from eventbook.files.tree import Folder
 from eventbook.loading.load import load_catalog
@@ -82,14 +83,17 @@ def serving(root):
             process.wait()
 
 
-def saves(root, catalog, event):
+def saves(root, event):
     """Gives, for each kind of file, a function that saves it with a word that the event's page then shows."""
 
-    def with_field(where):
+    def with_field(file):
         def save(word):
-            fields = where.source.data.get("properties", {}) | {word: {"type": "string"}}
-            synthetic.write(root / where.file, where.source.data | {"properties": fields})
+            scratch = root.parent / f"scratch{file.suffix}"
+            scratch.write_bytes(original)
+            add_a_field(scratch)
+            synthetic.write(file, re.sub("added_?[nN]ote", word, scratch.read_text(encoding="utf-8")))
 
+        original = file.read_bytes()
         return save
 
     def entry(word):
@@ -99,15 +103,21 @@ def saves(root, catalog, event):
         text = f"title: {word}\nconsumes: [{json.dumps(event.type)}]\n"
         synthetic.write(root / "contracts/services/saved.yaml", text)
 
-    found = {"an entry": entry, "its schema": with_field(event.schema.location), "a service": service}
-    money = next((row for row in event.fields if "money" in row.location.file), None)
-    return found | ({"a type that all events share": with_field(money.location._replace(pointer=()))} if money else {})
+    found = {"an entry": entry, "its schema": with_field(root / event.schema.location.file), "a service": service}
+    shared = next(root.glob("contracts/**/money-v1.*"), None)
+    return found | ({"a type that all events share": with_field(shared)} if shared else {})
+
+
+def is_first_in_its_file(event):
+    """`add_a_field` changes the first message of a Protobuf file, which may have several."""
+    first = re.search(r"(?m)^message (\w+)", str(event.schema.location.source.data))
+    return not event.schema.location.file.endswith(".proto") or first[1] == event.schema.descriptor.name
 
 
 def time_preview(root, runs=3):
     """Gives seconds by the clock and of the server's CPU, by job. A save is the median of `runs`."""
     catalog = load_catalog(Folder(root))
-    event = catalog.events[len(catalog.events) // 2]
+    event = next(filter(is_first_in_its_file, catalog.events[len(catalog.events) // 2 :]))
     address = f"/{PageNames(catalog).page('event', event.type)}/"
     originals = {file: file.read_bytes() for file in (root / "contracts").rglob("*") if file.is_file()}
     started = time.monotonic()
@@ -116,7 +126,7 @@ def time_preview(root, runs=3):
         preview.open(address)
         costs = {"Starting": (time.monotonic() - started, preview.cpu_seconds())}
         preview.wait_for("Built the whole site")
-        for number, (kind, save) in enumerate(saves(root, catalog, event).items()):
+        for number, (kind, save) in enumerate(saves(root, event).items()):
             # All saves but the very first come while the whole site is being built, as they do when someone works.
             taken = [preview.time_save(save, address, f"saved{number}x{run}") for run in range(runs)]
             costs[f"Saving {kind}"] = tuple(map(median, zip(*taken, strict=True)))
@@ -133,7 +143,7 @@ def rows(roots, runs):
 
 
 if __name__ == "__main__":
-    from run import corpus_catalogs, made, table
+    from run import table
 
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[100, 1000, 5000], metavar="EVENTS")
@@ -142,5 +152,5 @@ if __name__ == "__main__":
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as temporary:
         folders = {f"{size:,} events": made(Path(temporary), events=size, seed=2) for size in options.sizes}
-        folders |= {} if options.no_corpus else corpus_catalogs(Path(temporary))
+        folders |= {} if options.no_corpus else real_catalogs(Path(temporary))
         table(["To the page, by the clock (and in CPU)", *folders], rows(folders, options.runs))

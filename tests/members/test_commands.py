@@ -10,6 +10,8 @@ import pytest
 import yaml
 
 import eventbook
+from eventbook.output.preview.drafts import Drafts
+from eventbook.output.preview.watcher import Watcher
 from members.company import ENTRY_FILE, SCHEMA_FILE, SETTINGS, found, rules
 from shop import SAMPLE
 from support import Repo
@@ -144,3 +146,20 @@ def test_a_member_that_the_hub_does_not_list_starts_with_a_pipeline_that_syncs_a
 def test_init_writes_and_repeats_no_login(repo, address):
     result = repo.run("init", "--hub", address)
     assert result.status == 2 and "hunter2" not in result.out + result.err and not list(repo.root.iterdir())
+
+
+def test_a_members_draft_follows_its_own_files_and_its_hub(company):
+    member, page = company.ordering, "events/order-placed/index.html"
+    drafts = Drafts(member.root, "http://127.0.0.1:8000")
+    with Watcher(member.root, lambda: None) as watcher:
+
+        def shown():
+            return drafts.next(watcher.changes_after_generating({}), ()).read(page).decode()
+
+        assert "In cents." in shown()
+        member.edit(ENTRY_FILE, "The order exists.", "The order is not yet merged.")
+        assert "not yet merged" in shown()
+        company.hub.edit("contracts/money.schema.json", "In cents.", "In pence.")
+        company.change_hub(member)
+        assert "In pence." in shown()
+    assert member.git("status", "--porcelain") == f" M {ENTRY_FILE}\n"

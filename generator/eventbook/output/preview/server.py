@@ -35,6 +35,8 @@ class _State(NamedTuple):
 
 
 class Server(ThreadingHTTPServer):
+    request_queue_size = 64  # a page opens more connections than the default allows, and a refused one waits a second
+
     def __init__(self, port: int) -> None:
         try:
             super().__init__((_HOST, port), _Handler)
