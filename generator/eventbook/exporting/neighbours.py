@@ -7,12 +7,12 @@ from typing import NamedTuple
 from eventbook.exporting.selection import states_its_version
 from eventbook.model.catalog import Catalog, OtherEvents
 from eventbook.model.event import Event
+from eventbook.model.grouping import grouped
 from eventbook.runtime.check import Check
 from eventbook.runtime.identity import own_tag
 from eventbook.runtime.labels import has_known_name, header_tags, type_headers
 from eventbook.schemas.codecs import BinaryCodec
 from eventbook.schemas.exports import Others
-from eventbook.schemas.graph import grouped
 
 _Tag = tuple[str, str]
 

@@ -6,9 +6,10 @@ from multiprocessing.pool import ThreadPool
 from typing import TypeVar
 
 from eventbook.model import progress
+from eventbook.model.graph import reached
+from eventbook.model.grouping import grouped
 from eventbook.registry.client import Reference, Registry, Stored, Text
 from eventbook.registry.errors import Refusal
-from eventbook.schemas.graph import grouped, reached
 from eventbook.schemas.publications import Publication
 
 _Item = TypeVar("_Item")

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from eventbook.model.catalog import Catalog
 from eventbook.model.event import Event
+from eventbook.model.grouping import grouped
 from eventbook.model.registry import RegistrySettings
 from eventbook.model.words import Phrase, Words
 from eventbook.rules.hit import Context, Hit
-from eventbook.schemas.graph import grouped
 from eventbook.schemas.publications import Publication, breaks_among, is_subject, publications, why_no_registry_holds
 
 _USUAL_LEVEL = "BACKWARD"

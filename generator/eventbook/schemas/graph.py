@@ -1,26 +1,6 @@
-"""Walks and groups things that lead to each other, such as types, definitions and files."""
+"""These have moved to `model/`."""
 
-from collections.abc import Callable, Hashable, Iterable
-from typing import TypeVar
+from eventbook.model.graph import reached
+from eventbook.model.grouping import grouped
 
-T = TypeVar("T")
-K = TypeVar("K")
-
-
-def reached(starts: Iterable[T], onward: Callable[[T], Iterable[T]], key: Callable[[T], Hashable] = id) -> list[T]:
-    """Gives `starts` and all that they lead to, breadth first, and each `key` once."""
-    seen = {key(one): one for one in starts}
-    found = list(seen.values())
-    for one in found:
-        for other in onward(one):
-            if key(other) not in seen:
-                seen[key(other)] = other
-                found.append(other)
-    return found
-
-
-def grouped(pairs: Iterable[tuple[K, T]]) -> dict[K, list[T]]:
-    groups: dict[K, list[T]] = {}
-    for key, value in pairs:
-        groups.setdefault(key, []).append(value)
-    return groups
+__all__ = ["grouped", "reached"]

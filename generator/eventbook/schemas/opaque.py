@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 
 from eventbook.model.field import Field
 from eventbook.model.finding import Finding
+from eventbook.model.graph import reached
 from eventbook.model.location import Location, WholeFile
 from eventbook.model.schema import Embedded, Incompatibility, Remark, Schema, Violation
 from eventbook.model.words import Phrase
 from eventbook.schemas.files import Request, SchemaFiles, relative_to
-from eventbook.schemas.graph import reached
 
 _NAMES_A_FILE = re.compile(
     r"""\b(?:import(?:[ \t]+(?:public|weak|idl|protocol|schema))?|include|schemaLocation[ \t]*=)"""

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from graphlib import TopologicalSorter
 from typing import TypeVar
 
+from eventbook.model.graph import reached
 from eventbook.model.location import Location
 from eventbook.model.schema import Schema
 from eventbook.model.writers import WriterSchema
-from eventbook.schemas.graph import reached
 
 _File = TypeVar("_File", bound=Hashable)
 

@@ -6,7 +6,8 @@ from functools import reduce
 from typing import TypeVar
 
 from eventbook.model import limits, paths
-from eventbook.schemas.graph import grouped, reached
+from eventbook.model.graph import reached
+from eventbook.model.grouping import grouped
 
 Pair = TypeVar("Pair", bound=Hashable)
 Way = TypeVar("Way")

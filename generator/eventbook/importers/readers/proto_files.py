@@ -17,8 +17,8 @@ from pathlib import PurePosixPath
 from eventbook.files.tree import is_ignored
 from eventbook.importers.model import PROTOBUF, Imported, ImportedSchema
 from eventbook.importers.proto_outline import outline_of
+from eventbook.model.graph import reached
 from eventbook.render.names import slug
-from eventbook.schemas.graph import reached
 from eventbook.schemas.languages import DATA_SUFFIXES
 from eventbook.schemas.protobuf.sources import scan, well_known
 

@@ -9,10 +9,10 @@ from eventbook.importers.proto_outline import Message, Outline, outline_of
 from eventbook.importers.readers.file_names import lies_with_shared, name_and_version, package_version, without_versions
 from eventbook.importers.readers.proto_files import ProtoFile
 from eventbook.importers.readers.proto_messages import Uses, events_in, uses_in
+from eventbook.model.graph import reached
 from eventbook.model.version import Version
 from eventbook.model.vocabulary import words_in
 from eventbook.model.words import listed
-from eventbook.schemas.graph import reached
 
 _OTHER_PEOPLES = {"third_party", "third-party", "thirdparty", "vendor", "external"}
 _LIBRARIES = ("google.api", "google.protobuf", "google.rpc", "google.type", "buf.validate", "validate", "gogoproto")

@@ -10,8 +10,9 @@ from eventbook.importers.readers.places import WEB, key_of
 from eventbook.importers.readers.proto_files import ProtoFile, common_file, imports_in, name_near
 from eventbook.importers.readers.sources import SourceFiles, value_at
 from eventbook.model.errors import FindingsError
+from eventbook.model.graph import reached
+from eventbook.model.grouping import grouped
 from eventbook.model.location import Location
-from eventbook.schemas.graph import grouped, reached
 from eventbook.schemas.protobuf.asyncapi import sources_in
 
 

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from eventbook.importers.proto_outline import Message, Outline, meanings, scopes_from
 from eventbook.loading.forms import fold
+from eventbook.model.graph import reached
+from eventbook.model.grouping import grouped
 from eventbook.model.vocabulary import vocabulary, words_in
 from eventbook.rules.grammar import is_fact, segments_of
-from eventbook.schemas.graph import grouped, reached
 
 _HOLDS_DATA = vocabulary("config configuration context data details info metadata options payload settings spec")
 _STATES = vocabulary("allowed disabled enabled fixed managed required set supported unspecified")

@@ -7,8 +7,8 @@ from urllib.parse import unquote
 from eventbook.importers.model import PROTOBUF, SHARED, Imported, ImportedSchema
 from eventbook.importers.proto_outline import outline_of
 from eventbook.importers.values import as_list, mapping, scalar
+from eventbook.model.graph import reached
 from eventbook.model.secrets import without_secrets
-from eventbook.schemas.graph import reached
 
 _Part = tuple[Any, Any]
 """A part of a schema comes with the whole schema that its references start from."""

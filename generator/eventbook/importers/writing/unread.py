@@ -7,8 +7,8 @@ from eventbook.importers.writing.plan import Plan
 from eventbook.model.catalog import Catalog
 from eventbook.model.errors import FindingsError
 from eventbook.model.event import Event
+from eventbook.model.grouping import grouped
 from eventbook.model.words import Phrase, names
-from eventbook.schemas.graph import grouped
 
 _SHOWN_NAMES = 3
 

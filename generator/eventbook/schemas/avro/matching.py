@@ -12,6 +12,7 @@ from typing import Any, Literal, NamedTuple
 
 from eventbook.model import paths
 from eventbook.model.finding import NOTHING
+from eventbook.model.grouping import grouped
 from eventbook.model.location import Location
 from eventbook.model.words import Phrase, listed
 from eventbook.schemas.avro.outline import STEPS
@@ -25,7 +26,6 @@ from eventbook.schemas.avro.types import (
     named_types,
     structure,
 )
-from eventbook.schemas.graph import grouped
 
 Route = tuple[RecordField | Type, ...]
 """This is a way through the writer's schema: fields, and the types of elements and of unions' branches."""

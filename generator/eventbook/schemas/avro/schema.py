@@ -8,6 +8,7 @@ from typing import Any, Literal
 from eventbook.model import limits
 from eventbook.model.field import Field
 from eventbook.model.finding import NOTHING
+from eventbook.model.grouping import grouped
 from eventbook.model.location import Location
 from eventbook.model.schema import Embedded, Incompatibility, Remark, Schema, Violation, joined
 from eventbook.schemas.avro.asyncapi import SCHEMA_FORMAT, to_asyncapi
@@ -19,7 +20,6 @@ from eventbook.schemas.avro.unwrapping import Unwrapper
 from eventbook.schemas.avro.validation import Role, Validator
 from eventbook.schemas.embedding import commented_json
 from eventbook.schemas.flatten import flatten
-from eventbook.schemas.graph import grouped
 
 
 class AvroSchema(Schema):

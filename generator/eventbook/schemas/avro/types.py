@@ -9,9 +9,9 @@ from typing import Any, cast
 
 from eventbook.model.field import ValueType, label_of
 from eventbook.model.finding import NOTHING
+from eventbook.model.graph import reached
 from eventbook.model.json_values import json_key
 from eventbook.model.location import Location
-from eventbook.schemas.graph import reached
 
 NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_]*")
 PRIMITIVES = ("null", "boolean", "int", "long", "float", "double", "bytes", "string")

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import Any
 
+from eventbook.model.graph import reached
 from eventbook.model.json_values import json_type
 from eventbook.model.paths import Each, Step
-from eventbook.schemas.graph import reached
 from eventbook.schemas.json_schema.keywords import (
     ANNOTATIONS,
     DEFINITIONS,

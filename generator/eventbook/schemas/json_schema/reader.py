@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from eventbook.model import limits
 from eventbook.model.errors import FindingsError
+from eventbook.model.grouping import grouped
 from eventbook.model.location import Location
 from eventbook.model.schema import Remark
 from eventbook.model.words import Phrase
 from eventbook.schemas.files import Request, SchemaFiles
-from eventbook.schemas.graph import grouped
 from eventbook.schemas.json_schema.definition import Definition
 from eventbook.schemas.json_schema.keywords import CONTAINERS, DEFINITIONS, Node
 from eventbook.schemas.json_schema.reading.discriminator import Families, choice_of

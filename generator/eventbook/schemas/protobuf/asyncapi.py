@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
 
+from eventbook.model.graph import reached
 from eventbook.model.resources import CONTRACTS
 from eventbook.model.schema import Embedded
-from eventbook.schemas.graph import reached
 from eventbook.schemas.protobuf.compiled import ProtoFile
 from eventbook.schemas.protobuf.declarations import Declarations
 from eventbook.schemas.protobuf.outline import choice_of

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from google.protobuf.descriptor import Descriptor
 
 from eventbook.model.errors import FindingsError
+from eventbook.model.grouping import grouped
 from eventbook.model.location import Location
 from eventbook.model.suggest import did_you_mean
 from eventbook.model.words import Phrase, names
-from eventbook.schemas.graph import grouped
 from eventbook.schemas.protobuf.compiled import Compiled
 from eventbook.schemas.protobuf.compiler import fault
 from eventbook.schemas.protobuf.declarations import messages_in

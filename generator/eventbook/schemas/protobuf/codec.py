@@ -12,10 +12,10 @@ from google.protobuf.message_factory import GetMessageClass
 
 from eventbook.model import limits
 from eventbook.model.errors import FindingsError
+from eventbook.model.graph import reached
 from eventbook.model.schema import Schema
 from eventbook.model.writers import WriterSchema
 from eventbook.schemas.codecs import BadWriterError, BinaryCodec, Codec, CodecError, Decoder, Revision
-from eventbook.schemas.graph import reached
 from eventbook.schemas.protobuf.compiler import compile_texts
 from eventbook.schemas.protobuf.decoding import Printer, parsed
 from eventbook.schemas.protobuf.later import later_revision

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from google.protobuf.descriptor import FileDescriptor
 from google.protobuf.descriptor_pb2 import DescriptorProto, EnumDescriptorProto, FileDescriptorProto
 
+from eventbook.model.graph import reached
 from eventbook.model.location import Location, Pointer
-from eventbook.schemas.graph import reached
 from eventbook.schemas.protobuf.comments import NO_COMMENT, Comment, marks_in, read_comment
 from eventbook.schemas.protobuf.sources import Scanned
 

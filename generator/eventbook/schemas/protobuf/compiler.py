@@ -10,8 +10,8 @@ from google.protobuf.descriptor_pool import DescriptorPool
 
 from eventbook.model.errors import FindingsError
 from eventbook.model.finding import Finding
+from eventbook.model.graph import reached
 from eventbook.model.words import Phrase
-from eventbook.schemas.graph import reached
 from eventbook.schemas.protobuf.compiled import Compiled, ProtoFile
 from eventbook.schemas.protobuf.declarations import messages_in
 from eventbook.schemas.protobuf.protoc import Complaint, Protoc, protoc_over

@@ -10,8 +10,9 @@ from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import DecodeError
 from google.protobuf.message_factory import GetMessageClass
 
+from eventbook.model.graph import reached
+from eventbook.model.grouping import grouped
 from eventbook.model.location import Location
-from eventbook.schemas.graph import grouped, reached
 from eventbook.schemas.protobuf.comments import NO_COMMENT, Comment
 from eventbook.schemas.protobuf.compiled import Compiled, ProtoFile
 

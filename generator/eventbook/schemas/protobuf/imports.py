@@ -7,11 +7,12 @@ from pathlib import PurePosixPath
 
 from eventbook.model.errors import FindingsError
 from eventbook.model.finding import Finding
+from eventbook.model.graph import reached
+from eventbook.model.grouping import grouped
 from eventbook.model.members import in_copy
 from eventbook.model.resources import CONTRACTS
 from eventbook.model.words import Phrase
 from eventbook.schemas.files import CatalogFiles
-from eventbook.schemas.graph import grouped, reached
 from eventbook.schemas.protobuf.compiler import Unit, fault
 from eventbook.schemas.protobuf.sources import scan, well_known
 

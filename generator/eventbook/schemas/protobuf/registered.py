@@ -13,10 +13,10 @@ from functools import cache
 from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorProto
 
 from eventbook.model.errors import FindingsError
+from eventbook.model.graph import reached
 from eventbook.model.location import Location
 from eventbook.model.schema import Schema
 from eventbook.model.writers import WriterSchema
-from eventbook.schemas.graph import reached
 from eventbook.schemas.protobuf.compiled import ProtoFile
 from eventbook.schemas.protobuf.compiler import compile_texts
 from eventbook.schemas.protobuf.schema import ProtobufSchema

@@ -11,7 +11,7 @@ from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from eventbook.schemas.graph import reached
+from eventbook.model.graph import reached
 from eventbook.schemas.protobuf.types import PLAIN, RANGES
 
 Judge = Callable[[Any], str | None]

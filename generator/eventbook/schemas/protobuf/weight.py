@@ -8,7 +8,7 @@ from functools import lru_cache
 from google.protobuf.descriptor import Descriptor
 
 from eventbook.model import limits
-from eventbook.schemas.graph import reached
+from eventbook.model.graph import reached
 
 _HARMLESS_FIELDS = 10_000_000
 """The runtime holds so many in about 100 MB, so a body that cannot have more is not looked at."""

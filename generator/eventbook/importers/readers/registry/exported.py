@@ -6,9 +6,9 @@ import msgspec
 
 from eventbook.importers.readers.sources import value_at
 from eventbook.model.errors import FindingsError
+from eventbook.model.grouping import grouped
 from eventbook.model.location import Location
 from eventbook.registry.client import Stored, Text
-from eventbook.schemas.graph import grouped
 
 
 class ExportedSubjects:

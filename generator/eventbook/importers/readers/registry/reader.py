@@ -24,9 +24,9 @@ from eventbook.importers.readers.registry.schemas import RegistrySchemas
 from eventbook.importers.readers.registry.subjects import Held, Subjects, for_each, held
 from eventbook.model import paths
 from eventbook.model.errors import FindingsError
+from eventbook.model.grouping import grouped
 from eventbook.model.words import listed
 from eventbook.render.names import slug
-from eventbook.schemas.graph import grouped
 
 _LANGUAGES = ("AVRO", "JSON", "PROTOBUF")
 _SHOWN_NAMES = 10

@@ -16,10 +16,10 @@ from eventbook.importers.readers.proto_files import ProtoFile, ProtoFiles, bundl
 from eventbook.importers.readers.registry.subjects import Held
 from eventbook.importers.values import free_name, mapping, scalar
 from eventbook.model.errors import FindingsError
+from eventbook.model.grouping import grouped
 from eventbook.model.location import Pointer
 from eventbook.registry.client import Stored
 from eventbook.render.names import slug
-from eventbook.schemas.graph import grouped
 
 
 class RegistrySchemas:

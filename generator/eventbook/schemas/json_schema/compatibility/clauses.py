@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
+from eventbook.model.graph import reached
 from eventbook.model.json_values import json_key
 from eventbook.model.location import Location
-from eventbook.schemas.graph import reached
 from eventbook.schemas.json_schema import keywords
 from eventbook.schemas.json_schema.compatibility.budget import Depth
 from eventbook.schemas.json_schema.definition import Linked

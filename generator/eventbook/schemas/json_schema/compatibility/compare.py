@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from eventbook.model.finding import NOTHING
+from eventbook.model.grouping import grouped
 from eventbook.model.location import Location
 from eventbook.model.schema import Incompatibility, joined
 from eventbook.model.words import Phrase
-from eventbook.schemas.graph import grouped
 from eventbook.schemas.json_schema.compatibility.budget import TooHardError
 from eventbook.schemas.json_schema.compatibility.clauses import Clauses
 from eventbook.schemas.json_schema.compatibility.examples import Examples

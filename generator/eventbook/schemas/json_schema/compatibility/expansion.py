@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
+from eventbook.model.graph import reached
 from eventbook.model.json_values import json_key
-from eventbook.schemas.graph import reached
 from eventbook.schemas.json_schema.compatibility.budget import TooHardError
 from eventbook.schemas.json_schema.compatibility.clauses import OF_SCALARS, Clause, Clauses, is_scalar, perhaps
 from eventbook.schemas.json_schema.compatibility.prover import Prover

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from eventbook.schemas.graph import grouped
+from eventbook.model.grouping import grouped
 from eventbook.schemas.json_schema.compatibility.expansion import Variants
 from eventbook.schemas.json_schema.compatibility.writer_variant import Part, Role, Variant
 

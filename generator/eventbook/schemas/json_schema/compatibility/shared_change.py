@@ -13,8 +13,8 @@ from typing import Any
 from msgspec.json import decode, encode
 
 from eventbook.model import paths
+from eventbook.model.graph import reached
 from eventbook.model.location import Location, WholeFile
-from eventbook.schemas.graph import reached
 from eventbook.schemas.json_schema.compatibility.compare import dropped_from_variants, incompatibilities
 from eventbook.schemas.json_schema.definition import Definition, Linked
 from eventbook.schemas.json_schema.keywords import ANNOTATIONS, DEFINITIONS, Node, referred

@@ -8,10 +8,10 @@ from collections import Counter
 from typing import Any
 
 from eventbook.model import limits
+from eventbook.model.graph import reached
 from eventbook.model.location import Location
 from eventbook.model.paths import Each
 from eventbook.schemas.flatten import past_limit
-from eventbook.schemas.graph import reached
 from eventbook.schemas.json_schema.exported.bundle import Bundle, is_reference, key_of, with_condition
 from eventbook.schemas.json_schema.exported.merging import IN_PLACE
 from eventbook.schemas.json_schema.keywords import ANNOTATIONS, DEFINITIONS, Node, is_closed, subschemas

@@ -5,11 +5,12 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from eventbook.model import paths
+from eventbook.model.graph import reached
+from eventbook.model.grouping import grouped
 from eventbook.model.location import Location
 from eventbook.model.schema import Remark
 from eventbook.model.suggest import nearest
 from eventbook.model.words import Phrase
-from eventbook.schemas.graph import grouped, reached
 from eventbook.schemas.json_schema import keywords
 from eventbook.schemas.json_schema.definition import Linked
 from eventbook.schemas.json_schema.keywords import Node, kinds_in, referred

@@ -9,8 +9,9 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from eventbook.model.errors import FindingsError
+from eventbook.model.graph import reached
+from eventbook.model.grouping import grouped
 from eventbook.model.location import Location
-from eventbook.schemas.graph import grouped, reached
 from eventbook.schemas.json_schema.keywords import CHOICES, CONTAINERS
 from eventbook.schemas.json_schema.reading.references import value_of
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from eventbook.model.graph import reached
 from eventbook.model.location import Pointer
-from eventbook.schemas.graph import reached
 
 _SCHEMAS = ("components", "schemas")
 

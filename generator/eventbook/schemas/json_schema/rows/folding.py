@@ -5,9 +5,9 @@ from typing import Any
 
 from eventbook.model.condition import Condition, Test, VariantLabel, any_of, clauses, opposite
 from eventbook.model.field import INHERITED
+from eventbook.model.grouping import grouped
 from eventbook.model.json_values import json_type
 from eventbook.model.paths import Each
-from eventbook.schemas.graph import grouped
 from eventbook.schemas.json_schema.definition import Meanings
 from eventbook.schemas.json_schema.keywords import BOUNDS, DEFINITIONS, HOLDS_SCHEMAS, Node, members
 from eventbook.schemas.json_schema.rows import conditions

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple
 
 from eventbook.model.condition import VariantLabel, When, any_of, both
 from eventbook.model.field import INHERITED
+from eventbook.model.grouping import grouped
 from eventbook.model.json_values import distinct, json_key
-from eventbook.schemas.graph import grouped
 from eventbook.schemas.json_schema.keywords import BOUNDS, TIGHTEST, Node, kinds_in
 
 EMPTY: Mapping[Any, Any] = MappingProxyType({})

@@ -6,8 +6,8 @@ from itertools import count
 from google.protobuf.descriptor import EnumDescriptor, FieldDescriptor
 
 from eventbook.model.finding import Direction
+from eventbook.model.grouping import grouped
 from eventbook.model.words import Phrase, names, series
-from eventbook.schemas.graph import grouped
 from eventbook.schemas.protobuf.compatibility import shapes
 from eventbook.schemas.protobuf.compatibility.difference import Difference, Harm, Setting, each_way
 from eventbook.schemas.protobuf.compatibility.numbers import MOST_LISTED, Reserved, released

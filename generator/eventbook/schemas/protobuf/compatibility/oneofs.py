@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 
 from google.protobuf.descriptor import FieldDescriptor, OneofDescriptor
 
+from eventbook.model.grouping import grouped
 from eventbook.model.words import Phrase
-from eventbook.schemas.graph import grouped
 from eventbook.schemas.protobuf.compatibility.difference import Difference, Harm, each_way
 from eventbook.schemas.protobuf.compatibility.values import presence_harm, trials
 from eventbook.schemas.protobuf.outline import choice_of
