@@ -27,6 +27,7 @@ from eventbook.runtime.contract import Contract
 from eventbook.runtime.errors import ContractError
 from eventbook.runtime.traffic.capture import Capture, Item
 from eventbook.runtime.traffic.checker import Traffic
+from eventbook.runtime.traffic.contracts import Contracts
 from eventbook.runtime.traffic.kinds import KINDS
 from eventbook.runtime.traffic.tally import Tally
 
@@ -73,7 +74,7 @@ def run(args: argparse.Namespace) -> int:
             if file != "-":
                 os.stat(file)  # so that a misspelt name is refused before any work
         try:
-            _check(Traffic(loaded, catalog.router, tally, versions), tally, args.files, arrays)
+            _check(Traffic(Contracts(loaded, catalog.router, tally, versions)), tally, args.files, arrays)
             status = int(bool(tally.invalid) or not tally.valid)
         except KeyboardInterrupt:  # a live pipe has no other end, and its report is still wanted
             status = 130

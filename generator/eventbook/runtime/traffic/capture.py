@@ -49,6 +49,8 @@ class Capture:
     def __init__(self, stream: io.BufferedIOBase, *, arrays_are_messages: bool = False) -> None:
         self._stream = stream
         self._arrays_are_messages = arrays_are_messages
+        self._is_file = stream.seekable()
+        """A pipe is not read ahead, since the rest of a line may be long in coming."""
         head = stream.read(4)
         encoding = json.detect_encoding(head)
         errors = "surrogateescape" if encoding.startswith("utf-8") else _NOT_TEXT  # which keeps a record's bytes
@@ -62,6 +64,8 @@ class Capture:
     def __iter__(self) -> Iterator[Item]:
         while True:
             yield from self._whole_lines()
+            if self._ends_the_line():
+                continue
             start = self._line
             first = self._next_character()
             if not first:
@@ -91,6 +95,13 @@ class Capture:
             yield line, value
             at, line = end + 1, line + 1
         self._at, self._line = at, line
+
+    def _ends_the_line(self) -> bool:
+        """Reads once more where a chunk of a file has ended inside a line, and says whether its end has come."""
+        if not self._is_file or not self._text.startswith("{", self._at) or self._text.find("\n", self._at) >= 0:
+            return False
+        held = len(self._text) - self._at
+        return held < _CHUNK and self._look_ahead(held + 1) and "\n" in self._text
 
     def _array(self) -> Iterator[Item]:
         self._at += 1

@@ -42,6 +42,7 @@ class HeaderCheck:
         envelope = self._event.envelope
         self._copies = envelope.headers if envelope else {}
         self._version_path = envelope.version if envelope else None
+        self._label = f"{self._event.type}@{self._event.version}".encode()
         self._is_cloud_event = cloudevents.is_cloud_event(self._event)
 
     def problems(self, headers: Headers, message: Judged, *, in_binary_mode: bool) -> Iterator[Problem]:
@@ -50,7 +51,7 @@ class HeaderCheck:
         if self._is_cloud_event:
             yield from self._of_attributes(headers, message)
         for label in headers.get(EVENT_HEADER, ()):
-            if name_and_version(label[:500].decode(errors="replace")) != (self._event.type, self._event.version):
+            if label != self._label and not self._is_own_label(label):
                 yield _problem("wrong-header", "The header `{header}` names another event version.", EVENT_HEADER)
         if message.has_envelope:
             yield from self._of_content_type(headers, in_binary_mode)
@@ -76,6 +77,9 @@ class HeaderCheck:
                 yield _problem("unchecked-part", _BINARY, name, field)
             elif not verdict and not (field == self._version_path and self._is_own_version(raw)):
                 yield _problem("wrong-header", "The header `{header}` contradicts `{field}`.", name, field)
+
+    def _is_own_label(self, raw: bytes) -> bool:
+        return name_and_version(raw[:500].decode(errors="replace")) == (self._event.type, self._event.version)
 
     def _is_own_version(self, raw: bytes) -> bool:
         return Version.in_message(raw[:200].decode(errors="replace")) == self._event.version

@@ -86,7 +86,7 @@ def _frame(record: Record, key: bytes) -> framing.Frame | None:
 
 def _without_value(key: object, message: Judged, field: str) -> Iterator[Problem]:
     try:
-        records.key_of(message.contract.entry, message.values)
+        records.key_of(message.contract.entry, message.data)
     except ContractError:
         yield _unchecked(field, "that is not one field of the schema")
         return

@@ -20,6 +20,7 @@ class Origin:
         reference, producer = _paths(event)
         self._reference = reference if event.schema_ref else None
         self._producer = producer if event.producers else None
+        self.is_stated = bool(self._reference or self._producer)
         self._reference_in, self._producer_in = getter(self._reference), getter(self._producer)
         # A service may sign with another name than the catalog has for it, which its samples then show.
         signatures = (paths.value_at(sample.data, producer) for sample in event.valid_samples if producer)

@@ -68,7 +68,7 @@ def _parameters(topic: Topic, record: Record, message: Judged) -> dict[str, str]
         source, _, pointer = parameter.get("location", "").partition("#")
         holder: Any = None
         if source == "$message.payload":
-            holder = message.values
+            holder = message.values()
         elif source == "$message.header":
             holder = {header: values[-1].decode(errors="replace") for header, values in record.headers.items()}
         try:
