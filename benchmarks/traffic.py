@@ -1,6 +1,7 @@
 """Writes typical traffic for a catalog, as JSON Lines: python benchmarks/traffic.py DIR FILE --count 200000
 
 Messages are the catalog's valid samples in a seeded random order, each with fresh UUIDs, so no two lines are alike.
+With `--kcat`, they are whole records as `kcat -J` writes them, each in its event's own encoding.
 
 With `--time` alone, it times the API on one order in each schema language instead, in CPU microseconds a call.
 """
@@ -93,17 +94,30 @@ def write_traffic(root, file, count, seed=1):
             out.write(_UUID.sub(fresh_id, rng.choice(lines)) + "\n")
 
 
+def write_records(root, file, count, seed=1):
+    import eventbook
+
+    records = [one.record(sample.data) for one in eventbook.load(root).contracts for sample in one.entry.valid_samples]
+    with open(file, "w", encoding="utf-8", errors="surrogateescape", newline="\n") as out:
+        for offset, record in enumerate(random.Random(seed).choices(records, k=count)):
+            written = {"topic": record.topic, "partition": 0, "offset": offset, "tstype": "create", "ts": 0}
+            written["headers"] = [part for header in record.headers.items() for part in header]
+            written |= {"key": record.key, "payload": record.value.decode(errors="surrogateescape")}
+            out.write(json.dumps(written, ensure_ascii=False, separators=(",", ":")) + "\n")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("root", metavar="DIR", nargs="?")
     parser.add_argument("file", metavar="FILE", nargs="?")
     parser.add_argument("--count", type=int, default=200_000)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--kcat", action="store_true")
     parser.add_argument("--time", action="store_true")
     args = parser.parse_args()
     if args.time:
         time_api()
     elif args.file:
-        write_traffic(args.root, args.file, args.count, args.seed)
+        (write_records if args.kcat else write_traffic)(args.root, args.file, args.count, args.seed)
     else:
         parser.error("give DIR and FILE, or --time")

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
 from jiter import from_json
@@ -35,6 +36,12 @@ _LONG_NUMBER = b"0" * 17
 """A float holds any 15 digits, so a fraction that it may round has at least 17 characters."""
 _with_long_numbers = Decoder(float_hook=exact_number).decode
 _with_every_digit = Decoder(float_hook=WrittenNumber).decode
+parse_short = partial(from_json, allow_inf_nan=False, catch_duplicate_keys=True, cache_mode="keys")
+"""It does what `parse` does for sound JSON with no long number. Its `ValueError` may quote the text."""
+
+
+def has_long_number(raw: bytes) -> bool:
+    return _LONG_NUMBER in raw.translate(_AS_ZERO)
 
 
 def refusal(cause: str) -> InvalidMessageError:
@@ -55,11 +62,11 @@ def parse(text: str | bytes | bytearray | memoryview) -> Any:
     if len(raw) > limits.FILE_BYTES:
         raise refusal(TOO_LARGE)
     try:
-        data = from_json(raw, allow_inf_nan=False, catch_duplicate_keys=True, cache_mode="keys")
+        data = parse_short(raw)
     except ValueError as error:
         problem = str(error)
     else:
-        return _parsed_again(_with_long_numbers, raw) if _LONG_NUMBER in raw.translate(_AS_ZERO) else data
+        return _parsed_again(_with_long_numbers, raw) if has_long_number(raw) else data
     if raw.startswith(_BYTE_ORDER_MARK) and not raw.startswith(_BYTE_ORDER_MARK, 3):
         return parse(raw[3:])
     raise refusal(_explain(problem, raw))  # out here, so that the parser's own words are not chained to it

@@ -52,6 +52,7 @@ KEYS = {
     "with a line end": ("A-1", b"A-1", b"A-1\n"),
     "JSON": ("A-1", b'"A-1"', b'"A-2"'),
     "JSON object": ("A-1", b'{"id": "A-1"}', b'{"id": "A-2"}'),
+    "Kafka Connect": (4, *(json.dumps({"schema": {"version": 4}, "payload": {"id": id_}}) for id_ in (4, 5))),
     "digits": (42, b"42", b"042"),
     "text like a number": ("1.10", b"1.10", b"1.1"),
     "a boolean is no number": (True, b"true", b"1"),
@@ -100,6 +101,24 @@ def test_a_key_that_cannot_be_compared_is_valid_and_said_to_be_unchecked(check, 
     assert check(record | {name: key[name] for name in key if name != "key"}) == ["unchecked-part"]
 
 
+def test_a_frame_of_eight_bytes_is_not_taken_for_a_long(check, repo):
+    thing(repo, key="id")
+    assert check(kcat('{"id": 77}', "things", FRAME + b"\x04\x9a\x01")) == ["unchecked-part"]
+    assert check(kcat('{"id": 1}', "things", FRAME + b"\x02\x9a\x01")) == ["unchecked-part"]
+
+
+@pytest.mark.parametrize(("kind", "expected"), [("bytes", []), ("string", ["unchecked-part"])])
+def test_a_key_that_is_a_fields_own_bytes(check, repo, kind, expected):
+    repo.event("Thing", topic="things", key="id")
+    repo.write("contracts/events/Thing.avsc", {"type": "record", "name": "T", "fields": [{"name": "id", "type": kind}]})
+    value = eventbook.load(repo.root).event("Thing").record({"id": "\xc5-1"}).value
+    assert check(kcat(value, "things", b"\xc5-1")) == expected
+
+
+def test_a_capture_that_leaves_a_null_key_out(validate, order):
+    assert rules(validate, {name: one for name, one in sent(order).items() if name != "key"}) == ["wrong-key"]
+
+
 def test_a_key_that_the_entry_misstates_or_does_not_state(check, repo):
     thing(repo, key="nothing")
     assert check(kcat("{}", "things", "a")) == ["unchecked-part"]
@@ -130,7 +149,7 @@ def test_placeholders_and_further_topics(check, repo, topic, key, expected):
     thing(repo, topic="things.{region}.{id}", alsoOn=["audit.{stage}"], key="id")
     parameters = {"region": {"enum": ["eu", "us"]}, "id": {"location": "$message.payload#/id"}}
     repo.write("contracts/topics/things.yaml", {"name": "things.{region}.{id}", "parameters": parameters})
-    assert check(kcat('{"id": 7}', topic, key), "--event", "Thing") == expected
+    assert check(kcat('{"id": 7}', topic, key)) == expected
 
 
 def test_a_topic_that_the_entry_does_not_state(check, repo):
@@ -160,7 +179,7 @@ def test_tombstones(validate, repo):
 
 def test_the_origin_is_checked_without_a_record_too(validate, order):
     changes = {"producer": "billing"}, {"producer": SECRET}, {"schemaRef": "orders.order.order-placed.v2"}
-    data = report(validate, lines(*(order | one for one in changes)))
+    data = report(validate, lines(order, *(order | one for one in changes), order))
     assert [one["message"] for one in data["findings"]] == [
         "OrderPlaced v1: `producer` must be `ordering`, and not `billing`.",
         "OrderPlaced v1: `producer` must be `ordering`.",

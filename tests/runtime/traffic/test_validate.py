@@ -90,6 +90,12 @@ def test_it_does_not_matter_where_a_pipe_cuts_the_input(messages, shape, size):
     assert [value for _, value in Capture(Trickle(content, size))] == messages
 
 
+@pytest.mark.parametrize("size", [7, 1000])
+def test_a_long_number_keeps_its_digits_wherever_it_comes(size):
+    content = lines(*[{"a": 1.5}] * 200, '{"a": 12345678901234567.89}', {"a": 1.5})
+    assert [value for _, value in Capture(Trickle(content.encode(), size))][200]["a"].text == "12345678901234567.89"
+
+
 def test_a_line_cut_short_anywhere_spoils_no_other():
     message = {"a": [{"b": "c\\\u00e9"}, -1.5e-7, True], "d": {"e": None}}
     whole = json.dumps(message)
@@ -291,3 +297,6 @@ def test_the_benchmark_traffic_is_valid(repo):
         subprocess.run([sys.executable, PROJECT / "benchmarks" / script, repo.root, *rest], check=True)
     assert len(set(repo.read("t").splitlines())) == 50
     assert repo.ok("validate", "t").out.endswith("50 messages: 50 valid, 0 invalid.\n")
+    command = [sys.executable, PROJECT / "benchmarks/traffic.py", repo.root, repo.root / "t", "--count", "9", "--kcat"]
+    subprocess.run(command, check=True)
+    assert repo.ok("validate", "t").out.endswith("9 messages: 9 valid, 0 invalid.\n")

@@ -12,18 +12,19 @@ from typing import Any, NamedTuple
 
 from eventbook.model import limits
 from eventbook.runtime.errors import InvalidMessageError
-from eventbook.runtime.messages import TOO_DEEP, TOO_LARGE, parse, refusal
+from eventbook.runtime.messages import TOO_DEEP, TOO_LARGE, has_long_number, parse, parse_short, refusal
 from eventbook.runtime.traffic import kcat
 
 Item = tuple[int, Any]
 """An item is a line number, with the value that starts there or an `InvalidMessageError` in its place."""
 
 _CHUNK = 1 << 16
+_FEW_CHUNKS = 4 * _CHUNK
 _LONGEST_TOKEN = 16
 """An error this close to the end of what has been read may only mean that the rest is still to come."""
 _SPACE = re.compile(r"[ \t\n\x1e\ufeff]*")  # with the separator of `jq --seq`, and the marks of concatenated files
 _ARRAY_OF_MESSAGES = re.compile(r"\[\s*(?:[{\]]|\Z)")
-_KCAT_CHATTER = ("% Reached end of topic", "% Auto-selecting Consumer mode")
+_KCAT_CHATTER = ("% Reached end of topic", "% Auto-selecting Consumer mode", "% Waiting for group", "% Group ")
 _INSIDE_A_VALUE = " \t\n}]"
 _NOT_TEXT = "eventbook.not-text"
 _find_end = json.JSONDecoder(parse_int=len).raw_decode  # its value is not used, so a long integer need not stop it
@@ -60,6 +61,7 @@ class Capture:
         self._at = 0
         self._line = 1
         self._ended = False
+        self._short_text: str | None = ""
 
     def __iter__(self) -> Iterator[Item]:
         while True:
@@ -86,15 +88,23 @@ class Capture:
     def _whole_lines(self) -> Iterator[Item]:
         """Takes the quick way through JSON Lines. It stops at whatever else it meets."""
         text, at, line = self._text, self._at, self._line
-        read = kcat.parse_with_bytes if text.startswith(kcat.START, at) else parse
+        is_kcat = text.startswith(kcat.START, at)
+        read, is_short = kcat.parse_with_bytes if is_kcat else parse, not is_kcat and self._has_short_numbers()
         while text.startswith("{", at) and (end := text.find("\n", at)) > at + 1:
             try:
-                value = read(text[at:end])
-            except InvalidMessageError:
+                value = parse_short(text[at:end].encode()) if is_short else read(text[at:end])
+            except ValueError:
                 break
             yield line, value
             at, line = end + 1, line + 1
         self._at, self._line = at, line
+
+    def _has_short_numbers(self) -> bool:
+        """Asks once for all that is held, which is quicker than for each line. After a long one it stops asking."""
+        if self._short_text is not None and self._short_text is not self._text:
+            is_short = len(self._text) <= _FEW_CHUNKS and not has_long_number(self._text.encode(errors="replace"))
+            self._short_text = self._text if is_short else None
+        return self._short_text is not None
 
     def _ends_the_line(self) -> bool:
         """Reads once more where a chunk of a file has ended inside a line, and says whether its end has come."""

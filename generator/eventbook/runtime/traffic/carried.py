@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
+from eventbook.model.field import Field
 from eventbook.runtime.errors import InvalidMessageError
 from eventbook.runtime.messages import parse
 from eventbook.schemas.codecs import CodecError
@@ -22,6 +23,7 @@ _UUID_BYTES = 16
 _UUID_LENGTH = 36
 _LONGEST_INTEGER = 20
 _LONGEST_VARINT = 10
+_VARINT_BITS = 7
 _UNION_BRANCHES = (b"\0", b"\2")
 _VARINT_FIELD, _BYTES_FIELD = 0, 2
 
@@ -62,9 +64,10 @@ def _binary_forms(value: Any, size: int) -> Iterator[bytes]:
             yield from (UUID(value).bytes, UUID(value).bytes_le)  # the second is how .NET writes one
 
 
-def spells_bytes(raw: bytes, value: Any) -> bool:
-    """A field of bytes is text in a message: Latin-1 in Avro's JSON, and base64 in Protobuf's."""
-    return value in (raw.decode("latin-1"), base64.b64encode(raw).decode())
+def spells_bytes(raw: bytes, value: Any, row: Field | None) -> bool:
+    """A field of bytes is text in a message: base64, or Latin-1 in Avro's JSON."""
+    is_text = not row or any(one.name == "string" for one in row.value_types)
+    return value == base64.b64encode(raw).decode() or (not is_text and value == raw.decode("latin-1"))
 
 
 def _integer(value: Any) -> int | None:
@@ -78,6 +81,8 @@ def _integer(value: Any) -> int | None:
 
 def is_same(found: Any, value: Any) -> bool | None:
     """A key may be a record with the value as its one field. What further fields mean, no contract says."""
+    if isinstance(found, dict) and found.keys() == {"schema", "payload"} and found != value:
+        found = found["payload"]  # as Kafka Connect wraps it
     if isinstance(found, dict | list) and not isinstance(value, dict | list):
         verdicts = [is_same(leaf, value) for leaf in _leaves(found)]
         return verdicts[0] if len(verdicts) == 1 else None if any(verdicts) or not verdicts else False
@@ -108,7 +113,14 @@ def frame_carries(frame: Frame, value: Any) -> bool | None:
     if text_of(body) is not None:
         with suppress(InvalidMessageError):
             return is_same(parse(body), value)
-    return False if verdicts and str(value).encode() not in body else None
+    is_first_of_several = number in (0, 1) and body.startswith(_UNION_BRANCHES[number])
+    return False if verdicts and not is_first_of_several and str(value).encode() not in body else None
+
+
+def has_room_for(frame: Frame, value: Any) -> bool:
+    """A large number of eight bytes, or a UUID, may begin as a frame does, but then leaves no room for itself."""
+    number = _integer(value)
+    return number is not None and number.bit_length() <= _VARINT_BITS * len(frame.rest)
 
 
 def _lone_values(frame: Frame) -> Iterator[int | bytes]:
@@ -133,7 +145,7 @@ def _lone_values(frame: Frame) -> Iterator[int | bytes]:
 def _varint(data: bytes) -> tuple[int, bytes]:
     number = 0
     for place, byte in enumerate(data[:_LONGEST_VARINT]):
-        number |= (byte & 0x7F) << (7 * place)
+        number |= (byte & 0x7F) << (_VARINT_BITS * place)
         if byte < 0x80:
             return number, data[place + 1 :]
     raise ValueError

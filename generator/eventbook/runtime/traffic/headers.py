@@ -44,6 +44,7 @@ class HeaderCheck:
         self._version_path = envelope.version if envelope else None
         self._label = f"{self._event.type}@{self._event.version}".encode()
         self._is_cloud_event = cloudevents.is_cloud_event(self._event)
+        self._is_structured = self._is_cloud_event or cloudevents.has_structured_type(self._event.content_type)
 
     def problems(self, headers: Headers, message: Judged, *, in_binary_mode: bool) -> Iterator[Problem]:
         for name, field in self._copies.items():
@@ -97,7 +98,7 @@ class HeaderCheck:
         found = [
             one.decode(errors="replace") for header, own in headers.items() if header.lower() == name for one in own
         ]
-        if self._is_cloud_event and not in_binary_mode and self._contract.encoding != "binary":
+        if self._is_structured and not in_binary_mode and self._contract.encoding != "binary":
             if not found:
                 yield _problem("missing-header", "The header `{header}` is missing. A CloudEvent needs it.", name)
             elif not all(map(cloudevents.has_structured_type, found)):

@@ -14,9 +14,9 @@ from eventbook.model.finding import NOTHING
 from eventbook.runtime.messages import parse, refusal
 
 START = '{"topic":'
-_ALWAYS = frozenset({"topic", "partition", "offset", "key", "payload"})
+_ALWAYS = frozenset({"topic", "partition", "offset", "payload"})
 _MAYBE = _ALWAYS | {
-    *("tstype", "ts", "broker", "headers"),
+    *("tstype", "ts", "broker", "headers", "key"),
     *("key_error", "payload_error", "key_schema_id", "value_schema_id"),
 }
 
@@ -40,7 +40,8 @@ class Record(NamedTuple):
 
 
 def is_record(data: Any) -> bool:
-    return type(data) is dict and _ALWAYS <= data.keys() <= _MAYBE
+    """Some captures leave a null key out."""
+    return type(data) is dict and _ALWAYS <= data.keys() <= _MAYBE and ("key" in data or "tstype" in data)
 
 
 def parse_with_bytes(text: str) -> Any:
@@ -72,7 +73,7 @@ def record_of(data: dict[str, Any]) -> Record:
             str.__str__(data["topic"]),
             index(data["partition"]),
             index(data["offset"]),
-            _part(data["key"], "key_error" in data, "key_schema_id" in data),
+            _part(data.get("key"), "key_error" in data, "key_schema_id" in data),
             _part(data["payload"], "payload_error" in data, schema_id is not None),
             _headers(data.get("headers") or ()),
             schema_id if type(schema_id) is int else None,

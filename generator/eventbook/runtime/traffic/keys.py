@@ -52,12 +52,12 @@ class KeyCheck:
                 yield _unchecked(field, "kcat could not decode it")
             else:
                 yield from _judged(carried.is_same(key.value, value), field)
-        elif framing.KEY_HEADER in record.headers or not carried.carries(key, value):
+        elif framing.KEY_HEADER in record.headers or not (
+            carried.carries(key, value) or carried.spells_bytes(key, value, message.contract.entry.field(field))
+        ):
             yield from self._serialized(record, key, value, field)
 
     def _serialized(self, record: Record, key: bytes, value: Any, field: str) -> Iterator[Problem]:
-        if carried.spells_bytes(key, value):
-            return
         frame = _frame(record, key)
         if frame is None:
             yield from _judged(carried.carries(key, value), field)
@@ -73,7 +73,9 @@ class KeyCheck:
                 reason = "the registry has no readable schema for it"
             except InvalidMessageError:
                 reason = "the schema that its id names does not decode it"
-        yield from _judged(carried.carries(key, value) if guess is None else guess, field, reason)
+        if guess is None and (frame.body is not None or not carried.has_room_for(frame, value)):
+            guess = carried.carries(key, value)
+        yield from _judged(guess, field, reason)
 
 
 def _frame(record: Record, key: bytes) -> framing.Frame | None:
