@@ -300,3 +300,16 @@ def test_the_files_that_registries_have_built_in_are_not_published(repo, registr
     repo.edit("contracts/events/order-placed-v1.proto", "}", "google.type.Date due = 4; }")
     repo.ok("publish")
     assert registry.contents() == {"shop/money.proto": [1], "order.v1": [1]}
+
+
+def test_proto2_is_registered_as_its_source(repo, registry):
+    settings(repo, registry)
+    order(repo, "protobuf")
+    repo.write(
+        "contracts/events/shop/money.proto", MONEY.replace("proto3", "proto2").replace("int64", "optional int64")
+    )
+    assert repo.ok("publish").err == ""
+    assert (
+        "// An amount.\nmessage Money {\n  optional int64 cents = 1;" in registry.version("shop/money.proto")["schema"]
+    )
+    repo.ok("publish", "--check")

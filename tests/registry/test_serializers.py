@@ -27,8 +27,8 @@ STEM = "contracts/events/order-placed-v1"
 MORE_PROTOBUF = """\
   map<string, Money> taxes = 4; // By country.
   oneof buyer {
-    string person = 5;
-    string company = 6;
+    string person = 5 [json_name = "person"];
+    string company = 6 [json_name = "firm"];
   }
   optional Channel channel = 7 [deprecated = true];
   reserved 8, 10 to 12;

@@ -7,14 +7,15 @@ descriptor in their generated code, and a registry does not take that for the sa
 import json
 import re
 from base64 import b64encode
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 
 from google.protobuf.descriptor_pb2 import FieldDescriptorProto, FileDescriptorProto
+from google.protobuf.message import Message
 
 from eventbook.model.errors import FindingsError
 from eventbook.model.graph import reached
-from eventbook.model.location import Location
+from eventbook.model.location import Location, Pointer
 from eventbook.model.schema import Schema
 from eventbook.model.writers import WriterSchema
 from eventbook.schemas.protobuf.compiled import ProtoFile
@@ -24,6 +25,7 @@ from eventbook.schemas.registration import Registered, Registrar, after_their_im
 
 _BUILT_IN = ("confluent/", "google/protobuf/", "google/type/")
 """Registries have these files already, and serializers make no reference to them."""
+_HOLD_FIELDS = ("message_type", "nested_type", "field", "extension")
 _MAIN = "registered-schema.proto"
 
 
@@ -43,7 +45,7 @@ class ProtobufRegistrar(Registrar):
         for file in after_their_imports(schema.compiled.main, lambda one: _imports(one).values(), self._files):
             imports = {name: self._files[one] for name, one in _imports(file).items()}
             self._names.update(imports)
-            self._files[file] = Registered(b64encode(_descriptor(file)).decode(), Location(file), imports)
+            self._files[file] = Registered(_text(file), Location(file), imports)
         return self._files[schema.compiled.main]
 
     def stands_for(self, theirs: WriterSchema, schema: Schema) -> bool:
@@ -75,6 +77,11 @@ def is_built_in(name: str) -> bool:
 
 def _imports(file: ProtoFile) -> dict[str, ProtoFile]:
     return {name: one for name, one in file.imports.items() if not is_built_in(name)}
+
+
+def _text(file: ProtoFile) -> str:
+    """Of a proto2 descriptor, Karapace stores text without `optional`, which it then cannot read itself."""
+    return file.text if file.proto.syntax in ("", "proto2") else b64encode(_descriptor(file)).decode()
 
 
 def _closure(main: ProtoFile) -> dict[str, ProtoFile]:
@@ -112,13 +119,16 @@ def _descriptor(file: ProtoFile, renamed: Mapping[str, str] | None = None) -> by
     proto.ClearField("source_code_info")
     written = {one.file: (renamed or {}).get(name, name) for name, one in file.imports.items()}
     proto.dependency[:] = [written.get(path, path) for path in proto.dependency]
-    messages = reached(proto.message_type, lambda message: message.nested_type)
-    for field in (*proto.extension, *(one for message in messages for one in (*message.field, *message.extension))):
-        if _has_the_usual_json_name(field):
+    stated = {tuple(one.path) for one in file.proto.source_code_info.location}
+    for pointer, field in _fields_in(proto, ()):
+        if (*pointer, FieldDescriptorProto.JSON_NAME_FIELD_NUMBER) not in stated:
             field.ClearField("json_name")
     return proto.SerializeToString(deterministic=True)
 
 
-def _has_the_usual_json_name(field: FieldDescriptorProto) -> bool:
-    first, *others = field.name.split("_")
-    return field.json_name == first + "".join(word[:1].upper() + word[1:] for word in others)
+def _fields_in(holder: Message, at: Pointer) -> Iterator[tuple[Pointer, FieldDescriptorProto]]:
+    """Gives the fields and extensions of a file or a message, at any depth, each with its path in the source."""
+    for member, values in holder.ListFields():
+        for index, one in enumerate(values) if member.name in _HOLD_FIELDS else ():
+            pointer = (*at, member.number, index)
+            yield from [(pointer, one)] if isinstance(one, FieldDescriptorProto) else _fields_in(one, pointer)
