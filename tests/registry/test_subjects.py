@@ -39,7 +39,7 @@ def test_a_strategy_names_subjects_unless_the_entry_does(repo, language, strateg
     order(repo, language, 2, subject="mine")
     assert (subjects(repo), lint(repo)) == ([expected, ["mine"]], [])
     assert f"| Registry subject | `{expected[0]}`" in repo.read("site/events/order-placed.md")
-    assert repo.read("site/asyncapi.yaml").count("x-subject") == 1
+    assert repo.read("site/asyncapi.yaml").count("x-registry-subjects") == 1
 
 
 def test_without_a_registry_nothing_has_a_subject(repo):
@@ -184,3 +184,8 @@ def test_an_avro_schema_is_printed_whole(repo):
     repo.write("contracts/events/money.avsc", money := record("Money", cents="int"))
     repo.write("contracts/events/a.avsc", record() | {"fields": [{"name": "total", "type": "shop.Money"}]})
     assert json.loads(repo.ok("publish", "--print", "a").out)["fields"][0]["type"] == money
+
+
+def test_a_users_own_key_for_the_subject_stays_in_asyncapi(repo):
+    order(repo, "avro", **{"x-subject": "mine"})
+    assert "x-subject: mine" in repo.ok("asyncapi").out

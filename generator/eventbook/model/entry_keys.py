@@ -49,7 +49,7 @@ ENTRY_KEYS = (
              prompt="the field that partitions it, such as {id}"),
     EntryKey("schema"),
     EntryKey("schemaRef", "schema_ref", None, "x-schema-ref", "entry-changed", "`schemaRef`"),
-    EntryKey("subject", "stated_subjects", (), "x-subject"),
+    EntryKey("subject", "stated_subjects", (), "x-registry-subjects"),
     EntryKey("headers"),
     EntryKey("contentType", "content_type", title="content type"),
     EntryKey("correlationId", "correlation_id", rule="policy-changed", title="correlation id"),
