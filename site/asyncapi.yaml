@@ -3128,16 +3128,16 @@ components:
           moveId: {type: string, description: Identifies the move., x-proto-name: move_id, x-proto-number: 1}
           sku: {type: string, description: The catalog code of the product., x-proto-number: 2}
           quantity: {type: integer, format: int32, description: "The units that came in, or below zero those that went out.", x-proto-number: 3}
-          bin: {allOf: [{$ref: "#/components/schemas/example.fulfilment.Bin-2854acde"}], x-proto-number: 4}
+          bin: {allOf: [{$ref: "#/components/schemas/proto_2854acde.example.fulfilment.Bin"}], x-proto-number: 4}
           movedAt: {type: string, format: date-time, description: When the scanner recorded the move., x-proto-name: moved_at, x-proto-number: 6}
           batch: {type: string, description: "The manufacturer's batch, for products that have one.", x-proto-number: 7}
           purchaseOrderId: {type: string, description: The goods arrived under this purchase order., x-proto-name: purchase_order_id, x-proto-oneof: reason, x-proto-number: 8}
           orderId: {type: string, description: The goods were picked for this order., x-proto-name: order_id, x-proto-oneof: reason, x-proto-number: 9}
-          correction: {allOf: [{$ref: "#/components/schemas/example.fulfilment.Correction-ba2b7cff"}], x-proto-oneof: reason, x-proto-number: 10}
+          correction: {allOf: [{$ref: "#/components/schemas/proto_ba2b7cff.example.fulfilment.Correction"}], x-proto-oneof: reason, x-proto-number: 10}
         x-schema-language: Protobuf
         x-schema-message: example.fulfilment.StockMoved
         x-schema-source:
-          $ref: "#/components/schemas/stock-moved-v1.proto-ba2b7cff/x-schema-source"
+          $ref: "#/components/schemas/proto_ba2b7cff.stock-moved-v1.proto/x-schema-source"
       bindings:
         kafka:
           key:
@@ -3269,20 +3269,6 @@ components:
         event-type: {type: string, description: A copy of eventType.}
         event-version: {type: integer, description: A copy of eventVersion.}
         correlation-id: {type: string, format: uuid, description: A copy of correlationId.}
-    bin.proto-2854acde:
-      x-schema-file: events/fulfilment/inventory/bin.proto
-      x-schema-source: |
-        syntax = "proto3";
-
-        package example.fulfilment;
-
-        // The place where the units are kept.
-        message Bin {
-          // The warehouse, such as WH-VEN.
-          string warehouse_id = 1;
-          // The code on the bin's label.
-          string code = 2;
-        }
     common.address-v1:
       title: Address
       x-classification: pii
@@ -3349,32 +3335,46 @@ components:
       properties:
         minorUnits: {type: integer, minimum: 0, description: "The amount in the currency's smallest unit, so 1999 in EUR is 19.99 euros."}
         currency: {type: string, pattern: "^[A-Z]{3}$", description: The ISO 4217 currency code.}
-    example.fulfilment.Bin-2854acde:
+    proto_2854acde.bin.proto:
+      x-schema-file: events/fulfilment/inventory/bin.proto
+      x-schema-source: |
+        syntax = "proto3";
+
+        package example.fulfilment;
+
+        // The place where the units are kept.
+        message Bin {
+          // The warehouse, such as WH-VEN.
+          string warehouse_id = 1;
+          // The code on the bin's label.
+          string code = 2;
+        }
+    proto_2854acde.example.fulfilment.Bin:
       title: Bin
       description: The place where the units are kept.
       type: object
       properties:
         warehouseId: {type: string, description: "The warehouse, such as WH-VEN.", x-proto-name: warehouse_id, x-proto-number: 1}
         code: {type: string, description: The code on the bin's label., x-proto-number: 2}
-    example.fulfilment.Correction-ba2b7cff:
+    proto_ba2b7cff.example.fulfilment.Correction:
       title: Correction
       description: The recorded stock was put right.
       type: object
       properties:
-        cause: {allOf: [{$ref: "#/components/schemas/example.fulfilment.Correction.Cause-ba2b7cff"}], description: Why the stock was corrected., x-proto-number: 1}
+        cause: {allOf: [{$ref: "#/components/schemas/proto_ba2b7cff.example.fulfilment.Correction.Cause"}], description: Why the stock was corrected., x-proto-number: 1}
         unitsLeft: {type: integer, format: uint32, minimum: 0, maximum: 4294967295, description: The units that the bin held afterwards., x-proto-name: units_left, x-proto-number: 2}
-    example.fulfilment.Correction.Cause-ba2b7cff:
+    proto_ba2b7cff.example.fulfilment.Correction.Cause:
       title: Cause
       type: string
       enum:
         - CAUSE_UNSPECIFIED
         - CAUSE_COUNTED
         - CAUSE_DAMAGED
-    stock-moved-v1.proto-ba2b7cff:
+    proto_ba2b7cff.stock-moved-v1.proto:
       x-schema-file: events/fulfilment/inventory/stock-moved-v1.proto
       x-schema-imports:
         - name: bin.proto
-          source: bin.proto-2854acde
+          source: proto_2854acde.bin.proto
       x-schema-source: |
         syntax = "proto3";
 

@@ -68,8 +68,8 @@ _VALUES |= {name: _VALUES[plain.scalar] for name, plain in PLAIN.items() if plai
 
 @lru_cache(maxsize=1024)
 def _key(file: str, name: str) -> str:
-    """Two files may declare one name, and the digest also keeps it apart from every key of another language."""
-    return f"{_NOT_IN_KEY.sub('_', name)}-{sha256(file.encode(errors='replace')).hexdigest()[:8]}"
+    """Two files may declare one name. The name comes last, since code generators call a type by that part."""
+    return f"proto_{sha256(file.encode(errors='replace')).hexdigest()[:8]}.{_NOT_IN_KEY.sub('_', name)}"
 
 
 def _file_key(file: ProtoFile) -> str:

@@ -57,9 +57,8 @@ class Imports:
         imports = {}
         for one in scanned.imports:
             is_plain = all(part not in ("", ".", "..") for part in one.name.split("/")) and "\\" not in one.name
-            found = (
-                next((path for path in self._candidates(file, one.name) if path != file), None) if is_plain else None
-            )
+            candidates = self._candidates(file, one.name) if is_plain else ()
+            found = next((path for path in candidates if path != file), None)
             if one.name in well_known():
                 self.copies[file] += filter(None, [found])
             elif found:
@@ -108,10 +107,8 @@ class Imports:
         if self._by_name is None:
             self._by_name = grouped((posixpath.basename(path), path) for path in self._files.paths)
         settings = "the hub's catalog.yaml" if self._member(file) else "catalog.yaml"
-        alike = self._by_name.get(posixpath.basename(name), ())
-        if near := next(
-            (one for one in alike if one.endswith(f"/{name}") and self._files.homes.share_one(file, one)), None
-        ):
+        alike = (one for one in self._by_name.get(posixpath.basename(name), ()) if one.endswith(f"/{name}"))
+        if near := next((one for one in alike if self._files.homes.share_one(file, one)), None):
             folder = posixpath.relpath(self._files.homes.as_own(near).removesuffix(name), CONTRACTS)
             return f"Add `{folder}` to `protoPaths` in {settings}."
         if module := next((module for start, module in _PUBLISHED.items() if name.startswith(start)), None):

@@ -57,9 +57,7 @@ class Protoc:
             try:
                 return Outcome(FileDescriptorSet.FromString((self._folder / "compiled").read_bytes()).file)
             except DecodeError:
-                return Outcome(
-                    complaints=[Complaint(names[0], 1, "", "Its declarations are nested too deeply to follow.")]
-                )
+                return Outcome(complaints=[Complaint(names[0], 1, "", "It is nested too deeply to follow.")])
         if not status:
             self._worker = None
         found = [Complaint(one["file"], int(one["line"] or 1), one["cause"].strip()) for one in _ERROR.finditer(said)]
