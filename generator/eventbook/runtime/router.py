@@ -81,8 +81,8 @@ class Router(Generic[_Check]):
             stated = self._version_in(data)
             exact = self._by_version.get((name, stated)) if type(stated) in (int, str) else None
             return exact or self.choose(self.by_type[name], data)
-        candidates = self._tagged(data)
-        if not candidates and self._has_other_tag(data):
+        candidates = self._tagged(data) if self._by_tag else ()
+        if not candidates and self._other_tags and self._has_other_tag(data):
             raise UnknownEventError([Fault("", "is of an event that this catalog lacks")]).naming_another()
         candidates = candidates or self._unnamed(data, topic)
         if not candidates:
@@ -181,9 +181,10 @@ class Router(Generic[_Check]):
         possible = self._nameless.get(topic if topic in self._topics else None, ())
         if not possible or possible[0].type != possible[-1].type:
             return ()
-        if self._may_carry(topic, self._others.records) or self._may_carry(topic, self._others.titles):
+        records, titles = self._others.records, self._others.titles
+        if (records and self._may_carry(topic, records)) or (titles and self._may_carry(topic, titles)):
             return ()
-        if any(value_in(data) is not NOTHING for value_in, _ in self._by_tag.values()):
+        if self._by_tag and any(value_in(data) is not NOTHING for value_in, _ in self._by_tag.values()):
             return ()
         if self._envelope and self._type_path:
             # It may instead be a broken message of an event that has an envelope.

@@ -27,6 +27,7 @@ class Contracts:
         self.catalog, self.router, self.tally, self.versions = catalog, router, tally, versions
         self._payloads = [Contract(_without_envelope(one.entry), router) for one in versions]
         self._whole = dict(zip(self._payloads, versions, strict=True))
+        self._may_be_enveloped = any(one.entry.envelope for one in versions)
         self.known: dict[Contract, Checks] = {}
 
     def checks_of(self, contract: Contract) -> Checks:
@@ -37,7 +38,7 @@ class Contracts:
 
     def named(self, data: Any) -> Contract:
         """A message that travels without its envelope is checked as a payload."""
-        enveloped = any(_has_envelope(one.entry, data) for one in self.versions)
+        enveloped = self._may_be_enveloped and any(_has_envelope(one.entry, data) for one in self.versions)
         versions = self.versions if enveloped else self._payloads
         return self.router.choose(versions, data) if len(versions) > 1 else versions[0]
 
