@@ -238,6 +238,11 @@ def test_a_header_whose_field_is_left_out(check, repo):
     assert check(kcat(message, "things", headers={"cause": SECRET})) == ["wrong-header"]
 
 
+def test_a_place_that_a_tool_has_retyped(validate, order):
+    [finding] = report(validate, lines(sent(order, key=None, partition=2.0, offset="7")))["findings"]
+    assert "partition 2 at offset 7." in finding["points"][0]
+
+
 def test_headers_as_a_map(validate, order):
     for headers in (headers_of(order), {name: [value] for name, value in headers_of(order).items()}):
         assert rules(validate, sent(order) | {"headers": headers}) == []

@@ -6,7 +6,6 @@ need not be UTF-8. The capture gives such a byte as a lone surrogate, which beco
 
 import json
 from contextlib import suppress
-from operator import index
 from typing import Any, NamedTuple
 
 from eventbook.model import limits
@@ -71,14 +70,14 @@ def record_of(data: dict[str, Any]) -> Record:
     try:
         return Record(
             str.__str__(data["topic"]),
-            index(data["partition"]),
-            index(data["offset"]),
+            int(data["partition"]),
+            int(data["offset"]),
             _part(data.get("key"), "key_error" in data, "key_schema_id" in data),
             _part(data["payload"], "payload_error" in data, schema_id is not None),
             _headers(data.get("headers") or ()),
             schema_id if type(schema_id) is int else None,
         )
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         pass
     raise refusal("is a record in a form that `kcat -J` does not write")
 
