@@ -15,6 +15,7 @@ from support import PROJECT, assert_valid_asyncapi
 
 SECRET = "hunter2x"
 LEAKS = [f"amqp://ann:{SECRET}@broker", f"https://h/?a=1&token={SECRET}", f"jdbc:sqlserver://db;password={SECRET};a=1"]
+LEAKS += [f"Authorization: Bearer {SECRET}", f"password: {SECRET}", f"npm_{SECRET * 5}"]
 EXAMPLE = Folder(PROJECT)
 
 

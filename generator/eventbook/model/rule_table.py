@@ -159,7 +159,7 @@ _TABLE = (
         Rule("secret-in-payload", "No field looks like a password, key or access token.", "error",
              "Remove it, or send a reference to it. Every consumer and every copy of the log can read it."),
         Rule("secret-in-contract",
-             "No address, sample, default or example holds a password or token. The site never shows one.", "error",
+             "No text, sample, default or example holds a password or token. The site never shows one.", "error",
              "Remove it, or write `REDACTED` or a placeholder such as `${PASSWORD}`. If it was real, revoke it."),
         Rule("understated-classification",
              "An entry's `piiClassification` is at least as high as that of each of its fields.", "warning",

@@ -9,9 +9,9 @@ from eventbook.model.secrets import Secret, without_secrets
 from eventbook.model.secrets.contracts import files_of
 from eventbook.rules.hit import Context, Hit
 
-_IN_TEXT = "`{place}` holds a password or token in an address or a setting. The site leaves it out."
+_IN_TEXT = "`{place}` holds a password or token. The site leaves it out."
 _NAMED = "`{place}` is the value of `{name}`, which looks like a secret. The site leaves it out."
-_IN_FILE = "This line holds a password or token in an address or a setting. The site leaves it out."
+_IN_FILE = "This line holds a password or token. The site leaves it out."
 
 
 def check(context: Context) -> Iterator[Hit]:

@@ -1,21 +1,14 @@
-"""Removes the secrets that text gives away by its form: a URL's login, a parameter, a connection string."""
+"""Removes the secrets that text gives away by its form: a login, a parameter, a token, a labelled value."""
 
 import re
+from collections.abc import Iterable, Iterator, Sequence
 
+from eventbook.model.secrets.labelled import labelled_in
+from eventbook.model.secrets.placeholders import REDACTED, is_placeholder
+from eventbook.model.secrets.tokens import LONG_WORD, Span, tokens_in
 from eventbook.model.sensitive import is_secret_name
 from eventbook.model.vocabulary import vocabulary, words_in
 
-REDACTED = "REDACTED"
-
-_PLACEHOLDER = re.compile(
-    r"""(?x)
-    [\W_xX0]* | .*REDACTED.* | (?i:redacted|true|false|yes|no|none|null|required|optional|string)
-    | (?:(?:Bearer|Basic)\ )?
-      (?: \$\{[\w.-]+\} | \$?\{\{[^{}]*\}\} | \$\([^()]*\) | \$[A-Z][A-Z_]* | %[A-Z_]+% | %s | %\(\w+\)s
-        | \{[A-Za-z_.-]+\} | <[A-Za-z_.\ -]+> )
-    | (?:\((?:\?:|\?P?<\w+>)?)? (?: \[[^\]]+\] | \\[dwS] | \. ) [*+{] .*  # a regular expression
-    """
-)
 _TOKEN = re.compile(r"gh[pousr]_|github_pat_|glpat-|xox[abp]-|(?<![^\W_])(?=[a-zA-Z]*+[0-9])[a-zA-Z0-9]{20}")
 _TAKES_A_TOKEN = re.compile(r"(?i)(?<![a-z])(?:https?|wss?|nats|tls|rediss?):\\?/\\?/\Z")
 """With these schemes, a login that has no password is itself the secret."""
@@ -46,22 +39,36 @@ _QUERY_SECRETS = vocabulary("auth pass pw sig signature token")
 _QUERY_CURSORS = vocabulary("continuation next page pagination search sync")
 
 
-def is_placeholder(value: str) -> bool:
-    """Tells whether a value only stands for a secret, as `${PASSWORD}`, `<token>` and `***` do."""
-    return bool(_PLACEHOLDER.fullmatch(value))
+def any_has_secrets(texts: Sequence[str]) -> bool:
+    """Looks at all of them at once first, since nearly every file has none."""
+    whole = "\n".join(texts)
+    may_have = _may_hold_addresses(whole) or any(tokens_in(whole)) or any(labelled_in(whole))
+    return may_have and any(without_secrets(text) != text for text in texts)
 
 
-def may_hold_secrets(text: str) -> bool:
+def _may_hold_addresses(text: str) -> bool:
     return "@" in text or "=" in text or "%40" in text or '":' in text
 
 
 def without_secrets(text: str) -> str:
-    """Drops each login that has a password or is a token, and puts `REDACTED` for the value of a secret parameter."""
-    if not may_hold_secrets(text):
+    """Drops each login that has a password or is a token, and puts `REDACTED` for any other secret."""
+    if text.isalnum() and len(text) < LONG_WORD:
         return text
-    text = _AFTER_SCHEME.sub(_without_login, text)
-    text = _BARE_LOGINS.sub(lambda match: match[0] if is_placeholder(match[match.lastindex or 0]) else "", text)
-    return _without_parameters(text)
+    if _may_hold_addresses(text):
+        text = _AFTER_SCHEME.sub(_without_login, text)
+        text = _BARE_LOGINS.sub(lambda match: match[0] if is_placeholder(match[match.lastindex or 0]) else "", text)
+    if spans := [*tokens_in(text), *labelled_in(text)]:
+        text = _without(text, spans)
+    return _without(text, _parameters_in(text)) if _may_hold_addresses(text) else text
+
+
+def _without(text: str, spans: Iterable[Span]) -> str:
+    parts, done = [], 0
+    for start, end in sorted(spans):
+        if start >= done:
+            parts += [text[done:start], REDACTED]
+        done = max(done, end)
+    return "".join([*parts, text[done:]])
 
 
 def _without_login(address: re.Match[str]) -> str:
@@ -102,16 +109,15 @@ def _is_port(host: str, port: str) -> bool:
     return "." in host or host == "localhost" or not port.isdigit() or port in ("80", "443") or len(port) in (4, 5)
 
 
-def _without_parameters(text: str) -> str:
-    parts, done = [], 0
+def _parameters_in(text: str) -> Iterator[Span]:
+    done = 0
     for name in _NAME.finditer(text):
         if name.start() >= done and (span := _secret_value(text, name)):
-            parts += [text[done : span[0]], REDACTED]
+            yield span
             done = span[1]
-    return "".join([*parts, text[done:]])
 
 
-def _secret_value(text: str, name: re.Match[str]) -> tuple[int, int] | None:
+def _secret_value(text: str, name: re.Match[str]) -> Span | None:
     """Gives the span of the value after `name`, if it is a secret."""
     before = text[max(name.start() - 5, 0) : name.start()]
     in_query, in_settings = before.endswith(("?", "&", "#", "&amp;")), before.endswith((";", "; "))

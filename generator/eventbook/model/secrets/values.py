@@ -6,7 +6,8 @@ from operator import getitem
 from typing import Any, NamedTuple
 
 from eventbook.model.location import Pointer
-from eventbook.model.secrets.text import REDACTED, is_placeholder, may_hold_secrets, without_secrets
+from eventbook.model.secrets.placeholders import REDACTED, is_placeholder
+from eventbook.model.secrets.text import any_has_secrets, without_secrets
 from eventbook.model.sensitive import is_secret_as_a_number, is_secret_name
 
 _DATA_KEYS = frozenset({"default", "example", "examples", "x-example", "x-examples", "const", "enum"})
@@ -81,8 +82,7 @@ def _may_hold_any(value: Any) -> bool:
             parts += part
     if "password" in texts or any(map(is_secret_name, keys)):
         return True
-    texts += keys
-    return may_hold_secrets("\n".join(texts)) and any(without_secrets(text) != text for text in texts)
+    return any_has_secrets([*texts, *keys])
 
 
 def _own_name(mapping: dict[str, Any], name: str | None) -> str | None:

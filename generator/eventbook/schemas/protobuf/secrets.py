@@ -2,8 +2,7 @@
 
 import re
 
-from eventbook.model.secrets import REDACTED, without_secrets
-from eventbook.model.secrets.text import is_placeholder
+from eventbook.model.secrets import REDACTED, is_placeholder, without_secrets
 from eventbook.model.sensitive import is_secret_name
 from eventbook.schemas.protobuf.sources import COMMENT, STRING
 
