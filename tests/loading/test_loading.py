@@ -251,3 +251,9 @@ def test_the_catalog_is_found_upward_or_named(example, tmp_path):
     assert elsewhere.run("-C", example.root, "check").status == 0
     assert elsewhere.run("check", "-C", example.root).status == 0
     assert elsewhere.run("check", "--nonsense").status == 2
+
+
+def test_a_note_with_nothing_in_it_is_passed_over_whatever_its_path(repo):
+    repo.write(ENTRY, HEAD + "schema: {properties: {a: {}}}\nfields:\n  a: {description: Noted.}\n  a..b:\n")
+    repo.ok("generate")
+    assert "Noted." in repo.read("site/events/order-placed.md")

@@ -161,7 +161,8 @@ def schema_files(form: Mapping[str, Any], where: Location, files: Files) -> list
 
 def _notes(values: dict[str, Any], key: str, entry: Location, levels: Sequence[str]) -> dict[str, FieldNote]:
     forms = values.get(key, {})
-    typed = {paths.canonical(path): path for path in entry.source.data[key] if path.strip()} if forms else {}
+    written = entry.source.data[key] if forms else {}
+    typed = {paths.canonical(path): path for path, note in written.items() if isinstance(note, dict)}
     notes = {}
     for path, form in forms.items():
         where = entry.at(key, typed.get(path, path))
