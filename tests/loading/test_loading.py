@@ -5,6 +5,8 @@ import os
 
 import pytest
 
+from eventbook.files.tree import Folder
+from eventbook.loading.load import load_catalog
 from support import Repo
 
 ENTRY = "contracts/events/shop/placed-v1.event.yaml"
@@ -257,3 +259,18 @@ def test_a_note_with_nothing_in_it_is_passed_over_whatever_its_path(repo):
     repo.write(ENTRY, HEAD + "schema: {properties: {a: {}}}\nfields:\n  a: {description: Noted.}\n  a..b:\n")
     repo.ok("generate")
     assert "Noted." in repo.read("site/events/order-placed.md")
+
+
+def test_an_empty_item_does_not_shift_the_lines_of_those_after_it(repo):
+    repo.write("contracts/services/a.yaml", "consumes:\n-\n- Lost\n")
+    repo.write("contracts/flows/a.yaml", "steps:\n-\n- id: a\n  service: a\n  next:\n  -\n  - lost\n")
+    errors = [one for one in repo.run("lint", "--format", "json").findings if "`lost`" in one["message"].lower()]
+    assert {one["file"]: one["line"] for one in errors} == {"contracts/services/a.yaml": 3, "contracts/flows/a.yaml": 7}
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"), [("2", "A v2"), ("B@2", "B v2"), ("B  v1.10", "B v1.10"), ("shop:2", "shop:2"), ("@2", "@2")]
+)
+def test_a_replacement_is_a_version_a_type_or_both(repo, written, meant):
+    repo.event("A", deprecated={"replacedBy": written})
+    assert str(load_catalog(Folder(repo.root)).events[0].deprecation.replaced_by) == meant

@@ -167,3 +167,12 @@ def test_a_new_meaning_keeps_the_comments_however_the_old_one_was_written(repo, 
     repo.write(ENTRY, entry.format(1, written))
     repo.ok("new", "Placed", "--semantic", "Paid too.")
     assert repo.read(ENTRY.replace("v1", "v2")) == entry.format(2, "Paid too.")
+
+
+def test_the_next_version_drops_the_right_excuse_after_an_empty_item(repo):
+    lasting = {"rule": "missing-owner", "reason": "Shared."}
+    repo.event(
+        "a-v1", eventType="A", excuses=[None, {"rule": "deprecated-version-consumed", "reason": "Old."}, lasting]
+    )
+    repo.ok("new", "A")
+    assert yaml.safe_load(repo.read("contracts/events/a-v2.event.yaml"))["excuses"] == [None, lasting]

@@ -1,6 +1,5 @@
 """Turns an entry's values into an `Event`."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -8,6 +7,7 @@ from typing import Any
 
 from eventbook.loading.classify import classify, level_named
 from eventbook.loading.contract_files import Files
+from eventbook.loading.exemptions import read_exemptions
 from eventbook.loading.samples import stem_of
 from eventbook.loading.subjects import subjects_of
 from eventbook.model import paths
@@ -20,7 +20,6 @@ from eventbook.model.event import (
     Deprecation,
     Envelope,
     Event,
-    Exemption,
     FieldNote,
     Replacement,
     Sample,
@@ -32,7 +31,6 @@ from eventbook.model.location import Location
 from eventbook.model.person import people
 from eventbook.model.resources import extensions
 from eventbook.model.schema import Schema
-from eventbook.model.version import Version
 from eventbook.model.words import Phrase
 from eventbook.schemas.files import locate
 from eventbook.schemas.languages import SCHEMA_SUFFIXES
@@ -104,8 +102,8 @@ def build_event(form: dict[str, Any], where: Location, around: Surroundings) -> 
         highest=max(found, key=levels.rank),
         correlation_id=_correlation_id(form.get("correlationId")),
         deprecation=_deprecation(form.get("deprecated", False), name),
-        waivers=_exemptions(form, "accept", where),
-        excuses=_exemptions(form, "excuses", where),
+        waivers=read_exemptions(form, "accept", where),
+        excuses=read_exemptions(form, "excuses", where),
         notes=notes,
         header_notes=header_notes,
         extensions=extensions(form),
@@ -183,21 +181,6 @@ def _envelope_fields(
     return tuple(classify(envelope.fields, own, None, settings.classifications)) if own else envelope.fields
 
 
-def _exemptions(form: dict[str, Any], key: str, where: Location) -> tuple[Exemption, ...]:
-    return tuple(
-        Exemption(
-            item["rule"].lower(),
-            item.get("field"),
-            item["reason"],
-            where.at(key, index),
-            item.get("imported", False),
-            _replacement(item["version"], form["eventType"]) if "version" in item else None,
-            item.get("inHeaders", False),
-        )
-        for index, item in enumerate(form.get(key, ()))
-    )
-
-
 def _correlation_id(form: str | dict[str, Any] | None) -> CorrelationId | None:
     if isinstance(form, dict):
         return CorrelationId(form["location"], form.get("description"))
@@ -207,15 +190,5 @@ def _correlation_id(form: str | dict[str, Any] | None) -> CorrelationId | None:
 def _deprecation(form: bool | dict[str, Any], event_type: str) -> Deprecation | None:
     if isinstance(form, bool):
         return Deprecation() if form else None
-    replacement = _replacement(form["replacedBy"], event_type) if "replacedBy" in form else None
+    replacement = Replacement.parse(form["replacedBy"], event_type) if "replacedBy" in form else None
     return Deprecation(form.get("since"), form.get("sunset"), replacement, form.get("lastPublished"), form.get("note"))
-
-
-def _replacement(written: str, event_type: str) -> Replacement:
-    """Reads `2`, `OrderSubmitted`, `OrderSubmitted v2` or `OrderSubmitted@2`."""
-    if version := Version.in_message(written):
-        return Replacement(event_type, version)
-    parts = re.fullmatch(r"(.+)[ @](\S+)", written)
-    if parts and (version := Version.in_message(parts[2])):
-        return Replacement(parts[1].strip(), version)
-    return Replacement(written, None)

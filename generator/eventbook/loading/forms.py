@@ -6,7 +6,7 @@ another letter case, a number for text.
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
@@ -68,6 +68,13 @@ def read_form(document: Document, kind: str) -> dict[str, Any]:
     for holder, key, value in reader.parsed:
         holder[key] = value
     return form
+
+
+def placed(items: Sequence[Any], where: Location) -> Iterator[tuple[Any, Location]]:
+    """Gives each item of a form's list with its place in the file, where empty items may stand between them."""
+    written = paths.value_in(where.source.data, where.pointer) if items else None
+    kept = [index for index, item in enumerate(written) if item is not None] if isinstance(written, list) else None
+    return zip(items, map(where.at, kept or range(len(items))), strict=False)
 
 
 class _Reader:

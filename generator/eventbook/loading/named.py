@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from eventbook.loading.flows import build_flow
+from eventbook.loading.forms import placed
 from eventbook.model.catalog import Domain, Named, Service, Team, Topic
 from eventbook.model.event import Event, Subscription
 from eventbook.model.resources import extensions
@@ -29,7 +30,7 @@ def grouped(pairs: Iterable[tuple[str | None, _Item]], also: Iterable[str] = ())
 def read_subscriptions(services: Described) -> Iterator[Subscription]:
     for service in services.values():
         assert service.location
-        for index, written in enumerate(service.values.get("consumes", ())):
+        for written, where in placed(service.values.get("consumes", ()), service.location.at("consumes")):
             item: dict[str, Any] = {"event": written} if isinstance(written, str) else written
             yield Subscription(
                 service=service.name,
@@ -42,7 +43,7 @@ def read_subscriptions(services: Described) -> Iterator[Subscription]:
                 tolerates_unknown_values=item.get("toleratesUnknownValues", False),
                 description=item.get("description"),
                 extensions=extensions(item),
-                location=service.location.at("consumes", index),
+                location=where,
             )
 
 

@@ -13,7 +13,7 @@ from eventbook.model.field import Field, find_field
 from eventbook.model.location import Location
 from eventbook.model.person import Person
 from eventbook.model.schema import Schema
-from eventbook.model.version import Version, labelled
+from eventbook.model.version import Version, labelled, name_and_version
 
 Mode = Literal["full", "backward", "forward", "none"]
 
@@ -89,8 +89,16 @@ class CorrelationId:
 
 
 class Replacement(NamedTuple):
+    """A replacement names an event, and perhaps one of its versions."""
+
     type: str
     version: Version | None
+
+    @classmethod
+    def parse(cls, written: str, own_type: str) -> "Replacement":
+        """Reads `2`, `OrderSubmitted`, `OrderSubmitted v2` or `OrderSubmitted@2`. A colon may be part of a type."""
+        version = Version.in_message(written)
+        return cls(own_type, version) if version else cls(*name_and_version(written, separators="@ "))
 
     def __str__(self) -> str:
         return labelled(self.type, self.version)

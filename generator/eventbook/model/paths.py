@@ -96,7 +96,12 @@ def within(path: str, ancestor: str) -> bool:
 
 def value_at(message: Any, path: str) -> Any:
     """Gives the one value at `path`, or `NOTHING`."""
-    for step in parse(path):
+    return value_in(message, parse(path))
+
+
+def value_in(message: Any, steps: Iterable[Step]) -> Any:
+    """Gives the one value that `steps` lead to, or `NOTHING`."""
+    for step in steps:
         if isinstance(message, dict):
             message = message.get(step, NOTHING)
         elif isinstance(message, list) and isinstance(step, int) and step < len(message):

@@ -47,8 +47,8 @@ def labelled(event_type: str, version: Version | None) -> str:
     return f"{event_type} v{version}" if version else event_type
 
 
-def name_and_version(written: str) -> tuple[str, Version | None]:
-    """Reads `OrderPlaced`, `OrderPlaced@2`, `OrderPlaced v2` or `OrderPlaced:2`, as typed on a command line."""
-    parts = re.fullmatch(r"(.+)[@ :]([^@ :]+)", written)
-    version = Version.in_message(parts[2]) if parts else None
-    return (parts[1].strip(), version) if parts and version else (written, None)
+def name_and_version(written: str, separators: str = "@ :") -> tuple[str, Version | None]:
+    """Reads `OrderPlaced`, `OrderPlaced@2`, `OrderPlaced v2` or `OrderPlaced:2`."""
+    place = max(map(written.rfind, separators))
+    version = Version.in_message(written[place + 1 :]) if place > 0 else None
+    return (written[:place].strip(), version) if version else (written, None)

@@ -119,7 +119,7 @@ class NextVersion:
 
     def _restated(self, data: Any, pointer: tuple[Any, ...]) -> dict[Pointer, Any]:
         """Gives the change to make there, if it holds the old version or `schemaRef`."""
-        value = paths.value_at(data, paths.write(pointer))
+        value = paths.value_in(data, pointer)
         if self._schema_ref and value == self._old.schema_ref:
             return {pointer: self._schema_ref}
         with suppress(ValueError):
