@@ -105,3 +105,12 @@ def test_an_ignored_site_is_pointed_out(repo, line, ignored):
     out = repo.ok("init").out
     assert ("Remove `site` from .gitignore" in out) == ignored
     assert "Add `/build/`" in out
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("text", ["# Ours.\r\ntitle: Café\r\n", "# Ours.\r\n"])
+def test_settings_that_gain_a_key_stay_as_they_were_saved(repo, encoding, text):
+    file = repo.write("contracts/.kept/settings.yaml", text.encode(encoding))
+    (repo.root / "contracts/catalog.yaml").symlink_to(file)
+    repo.ok("init", "--hub", "../hub", "--member", "shop")
+    assert file.read_bytes() == f'{text}hub:\r\n  git: "../hub"\r\n  member: shop\r\n'.encode(encoding)

@@ -176,3 +176,10 @@ def test_the_next_version_drops_the_right_excuse_after_an_empty_item(repo):
     )
     repo.ok("new", "A")
     assert yaml.safe_load(repo.read("contracts/events/a-v2.event.yaml"))["excuses"] == [None, lasting]
+
+
+def test_an_invalid_sample_that_is_not_even_text_is_copied_as_it_is(repo):
+    repo.event("a-v1", eventType="A")
+    repo.write("contracts/events/samples/a-v1.invalid.json", b'{"a": "\xe9"}')
+    repo.ok("new", "A")
+    assert (repo.root / "contracts/events/samples/a-v2.invalid.json").read_bytes() == b'{"a": "\xe9"}'

@@ -18,7 +18,7 @@ from eventbook.render.marker import SITE
 from eventbook.scaffold.create import Plan, create
 from eventbook.scaffold.editor_hints import hints
 from eventbook.scaffold.envelope import declare_envelope
-from eventbook.scaffold.member import joined, likely_system
+from eventbook.scaffold.member import join_hub, likely_system
 from eventbook.scaffold.pipelines import GITLAB_MAIN, names_a_registry, pipelines
 from eventbook.scaffold.source import installed_from
 from eventbook.scaffold.starter import has_contracts, starter_catalog, surroundings
@@ -80,17 +80,16 @@ def run(args: argparse.Namespace) -> int:
 def _start_member(root: Path, top: Path, args: argparse.Namespace) -> int:
     if args.pages:
         raise UsageError("A member of a hub has no site of its own. Use --pages in the hub.")
-    hub, settings = joined(root, args.hub, args.member)
+    hub, settings = join_hub(root, args.hub, args.member)
     source, system = installed_from(), args.ci or likely_system(top, hub.remote.git)
     publishes = is_member(root) and names_a_registry(root)
     ci = pipelines(system, top, root, source, pages=False, is_member=True, publishes=publishes) if system else {}
-    edits = {path: text for path, text in settings.items() if (root / path).exists()}
+    edits = {root / path for path in settings if (root / path).exists()}
     plans = {root: settings | hints()}
     plans[top] = plans.get(top, {}) | ci
-    created = create(plans, replacing={root / path for path in edits})
+    created = create(plans, replacing=edits)
     for file in created:
-        is_edit = file in (root / path for path in edits)
-        print(f"{'Named the hub in' if is_edit else 'Created'} {printable(os.path.relpath(file))}")
+        print(f"{'Named the hub in' if file in edits else 'Created'} {printable(os.path.relpath(file))}")
     if not created:
         print("Nothing was missing.")
     for advice in (*_advice_to_a_member(root, top, ci), *_advice_on_pipelines(top, ci, source)):

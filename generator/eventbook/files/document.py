@@ -29,6 +29,14 @@ def decode(file: str, raw: bytes) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
+def encoded_like(text: str, old: bytes) -> bytes:
+    """Gives a file's new content, with the encoding, the byte-order mark and the line ends of its `old` one."""
+    encoding = json.detect_encoding(old)
+    if "\r\n" in old.decode(encoding, errors="replace"):
+        text = text.replace("\r\n", "\n").replace("\n", "\r\n")
+    return text.encode(encoding, errors="backslashreplace")
+
+
 class Document:
     """Parses YAML or JSON, by default as the file's name says. Raises `FindingsError` if it cannot."""
 

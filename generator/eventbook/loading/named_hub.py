@@ -11,7 +11,7 @@ from eventbook.model.errors import FindingsError
 from eventbook.model.finding import Finding
 from eventbook.model.location import Location
 from eventbook.model.members import MEMBER_KEYS, Hub, in_copy
-from eventbook.model.resources import SETTINGS, extensions, kind_of
+from eventbook.model.resources import SETTINGS, extensions, settings_files
 from eventbook.model.words import Phrase, listed
 
 
@@ -31,7 +31,7 @@ class NamedHub(NamedTuple):
 
 def named_hub(own: FileTree, files: Iterable[str]) -> NamedHub | None:
     """Reads no file but catalog.yaml, which is looked for among `files`."""
-    files = [file for file in files if kind_of(file) is SETTINGS]
+    files = settings_files(files)
     for document in (read_document(own, file) for file in files):
         form, where = read_form(document, SETTINGS.name), Location(document)
         if hub := links_in(form, where).hub:

@@ -11,7 +11,7 @@ from eventbook.loading.forms import read_form
 from eventbook.model.errors import FindingsError
 from eventbook.model.location import Location
 from eventbook.model.members import Hub, Member, Remote
-from eventbook.model.resources import SETTINGS, kind_of
+from eventbook.model.resources import SETTINGS, settings_files
 from eventbook.model.words import Phrase, Words
 
 _NAME = re.compile(r"[A-Za-z0-9]([A-Za-z0-9._-]{0,98}[A-Za-z0-9])?")
@@ -36,10 +36,10 @@ class Links(NamedTuple):
 
 def read_links(tree: FileTree) -> Links:
     """Reads no file but catalog.yaml, so it works where the rest cannot be loaded before a sync."""
-    file = next((file for file in tree.contract_files() if kind_of(file) is SETTINGS), None)
-    if file is None:
+    files = settings_files(tree.contract_files())
+    if not files:
         return Links({}, None)
-    document = read_document(tree, file)
+    document = read_document(tree, files[0])
     return links_in(read_form(document, SETTINGS.name), Location(document))
 
 

@@ -1,7 +1,7 @@
 """Lists the kinds of file that a catalog is made of. A new kind is a row here, a format and its templates."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 CONTRACTS = "contracts"
@@ -39,6 +39,7 @@ KINDS = (
 )
 NAMED_KINDS = tuple(kind for kind in KINDS if kind.folder)
 _BY_FOLDER = {kind.folder: kind for kind in NAMED_KINDS}
+_SETTINGS_FILES = frozenset(SETTINGS.glob + suffix for suffix in YAML_SUFFIXES)
 _NAMED_FILE = re.compile(rf"{CONTRACTS}/([^/]+)/.*(?<!\.schema)\.ya?ml", re.DOTALL)
 
 
@@ -49,7 +50,12 @@ def kind_of(file: str) -> Kind | None:
         return EVENT
     if named := _NAMED_FILE.fullmatch(lower):
         return _BY_FOLDER.get(named[1])
-    return SETTINGS if lower in [SETTINGS.glob + suffix for suffix in YAML_SUFFIXES] else None
+    return SETTINGS if lower in _SETTINGS_FILES else None
+
+
+def settings_files(files: Iterable[str]) -> list[str]:
+    """Gives those that are a catalog.yaml. A sound catalog has one at most."""
+    return [file for file in files if file.lower() in _SETTINGS_FILES]
 
 
 def default_name(file: str) -> str:

@@ -7,8 +7,12 @@ from pathlib import Path
 from eventbook.files.transaction import write_all
 from eventbook.files.writing import refuse_copies, refuse_escape
 
-Plan = dict[str, str]
-"""A plan holds each file's text, by its POSIX path from a root."""
+Plan = dict[str, str | bytes]
+"""A plan holds each file's content, by its POSIX path from a root. Text is written as UTF-8."""
+
+
+def as_bytes(content: str | bytes) -> bytes:
+    return content.encode() if isinstance(content, str) else content
 
 
 def create(plans: Mapping[Path, Plan], replacing: Container[Path] = ()) -> list[Path]:
@@ -17,9 +21,9 @@ def create(plans: Mapping[Path, Plan], replacing: Container[Path] = ()) -> list[
         refuse_copies(root, plan)
     missing = {}
     for root, plan in plans.items():
-        for path, text in plan.items():
+        for path, content in plan.items():
             if root / path in replacing or not os.path.lexists(root / path):
                 refuse_escape(root, path)
-                missing[str(root / path)] = text.encode()
-    write_all(missing)
+                missing[str(root / path)] = as_bytes(content)
+    write_all({os.path.realpath(file): content for file, content in missing.items()})  # a link stays a link
     return [Path(file) for file in missing]

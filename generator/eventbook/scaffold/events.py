@@ -9,7 +9,7 @@ from eventbook.model.event import Envelope, Event
 from eventbook.model.members import folder_name
 from eventbook.model.version import Version
 from eventbook.model.words import Phrase
-from eventbook.scaffold.create import Plan
+from eventbook.scaffold.create import Plan, as_bytes
 from eventbook.scaffold.first_version import envelope_for, first_version
 from eventbook.scaffold.next_version import NextVersion, following
 from eventbook.schemas.languages import JSON_SCHEMA, Language
@@ -44,10 +44,10 @@ def plan_event(
         _refuse_unsendable(version, envelope_for(catalog, language or JSON_SCHEMA))
     listed = tree.contract_files()
     planned, taken = Overlay(tree, listed), {path.casefold() for path in listed}
-    for path, text in plan.items():
+    for path, content in plan.items():
         if path.casefold() in taken or tree.exists(path):
             raise UsageError("{path} exists already, so nothing was written. Move or delete it.", path=path)
-        planned.write(path, text)
+        planned.changes[path] = as_bytes(content)
     try:
         return plan, source.load_with(source.seen_with(planned)).find(name, version)[0]
     except LoadError as error:

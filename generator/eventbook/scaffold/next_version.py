@@ -129,12 +129,12 @@ class NextVersion:
         return {}
 
     def _samples(self) -> Plan:
-        plan = {}
+        plan: Plan = {}
         for sample in self._old.samples:
             name = ".".join(filter(None, [self._stem, sample.label, "valid" if sample.valid else "invalid", "json"]))
             path, file = f"{self._folder}/samples/{name}", sample.location.file
             if sample.unreadable:
-                plan[path] = decode(file, self._tree.read(file))
+                plan[path] = sample.raw
                 continue
             changes: dict[Pointer, Any] = {}
             plain = self._old.message.unwrapped(sample.data) if self._old.message else sample.data

@@ -48,15 +48,13 @@ def pipelines(
     check = partial(_filled, values=values, is_member=is_member)
     if system == "gitlab":
         file = _gitlab_file(top, name)
-        plan = {file: check("gitlab.yml" if file == GITLAB_MAIN else "gitlab-included.yml")}
-        wanted = {"sync": is_hub, "publish": publishes}
-        jobs = {
-            f".gitlab/{name}-{job}.yml": check(f"gitlab-{job}.yml") for job, is_wanted in wanted.items() if is_wanted
-        }
+        wanted = [job for job, is_wanted in (("sync", is_hub), ("publish", publishes)) if is_wanted]
+        jobs = {f".gitlab/{name}-{job}.yml": check(f"gitlab-{job}.yml") for job in wanted}
+        text = check("gitlab.yml" if file == GITLAB_MAIN else "gitlab-included.yml")
         if jobs:
-            plan[file] += f"\ninclude: {json.dumps(list(jobs)) if len(jobs) > 1 else next(iter(jobs))}\n"
-        return plan | jobs
-    plan = {f".github/workflows/{name}.yml": check("github.yml")}
+            text += f"\ninclude: {json.dumps(list(jobs)) if len(jobs) > 1 else next(iter(jobs))}\n"
+        return {file: text, **jobs}
+    plan: Plan = {f".github/workflows/{name}.yml": check("github.yml")}
     if pages:
         plan[f".github/workflows/{name}-pages.yml"] = _filled("github-pages.yml", values)
     if is_hub:

@@ -3,8 +3,7 @@
 from pathlib import Path
 
 from eventbook.files.tree import Folder
-from eventbook.loading.load import load_catalog
-from eventbook.model.errors import LoadError
+from eventbook.loading.repository import readable_part
 from eventbook.model.resources import CONTRACTS, YAML_SUFFIXES, kind_of
 from eventbook.render.mkdocs_config import mkdocs_config
 from eventbook.render.templates import TEMPLATES
@@ -21,7 +20,7 @@ def has_contracts(root: Path) -> bool:
 
 
 def starter_catalog() -> Plan:
-    plan = {}
+    plan: Plan = {}
     for file in sorted((SCAFFOLD / CONTRACTS).rglob("*.*")):
         path = file.relative_to(SCAFFOLD).as_posix()
         kind = kind_of(path)
@@ -32,9 +31,6 @@ def starter_catalog() -> Plan:
 def surroundings(root: Path) -> Plan:
     plan = {".gitignore": "/build/\n", **editor_hints.hints()}
     if not any((root / name).exists() for name in ("mkdocs.yml", "mkdocs.yaml")):
-        try:
-            catalog = load_catalog(Folder(root))
-        except LoadError as error:
-            catalog = error.partial
+        catalog, _ = readable_part(Folder(root))
         plan["mkdocs.yml"] = mkdocs_config(catalog.settings.title)
     return plan

@@ -1,10 +1,9 @@
 """Brings one file in line with its source, and keeps what people added."""
 
-import json
 from collections.abc import Mapping
 from typing import Any
 
-from eventbook.files.document import Document, read_document
+from eventbook.files.document import Document, encoded_like, read_document
 from eventbook.files.editor import edited
 from eventbook.files.json_writer import sample_json, schema_json
 from eventbook.files.overlay import Overlay
@@ -48,10 +47,7 @@ class FileUpdates:
         """A file keeps its encoding, its byte-order mark and its line ends."""
         is_there = self.tree.changes.get(path) or self._existing.files.listed(path) == path
         old = self.tree.read(path) if is_there else b""
-        encoding = json.detect_encoding(old)
-        if "\r\n" in old.decode(encoding, errors="replace"):
-            text = text.replace("\r\n", "\n").replace("\n", "\r\n")
-        self.tree.changes[path] = text.encode(encoding, errors="backslashreplace")
+        self.tree.changes[path] = encoded_like(text, old)
 
     def delete(self, path: str) -> None:
         if self._existing.files.listed(path):
