@@ -60,11 +60,13 @@ def test_the_first_event_of_a_catalog_is_clean(repo, envelope):
         ["OrderPlaced", "--version", "1"],
         ["orderplaced"],
         ["Taken"],
+        ["Last"],
         [" "],
     ],
 )
 def test_bad_input_writes_nothing(shop, arguments):
     shop.write("contracts/events/taken-v1.schema.json", {})
+    shop.event("Last", eventVersion=10**15 - 1)
     before = shop.snapshot(".")
     result = shop.run("new", *arguments)
     assert (result.status, result.err.startswith("eventbook: ")) == (2, True)
@@ -183,3 +185,11 @@ def test_an_invalid_sample_that_is_not_even_text_is_copied_as_it_is(repo):
     repo.write("contracts/events/samples/a-v1.invalid.json", b'{"a": "\xe9"}')
     repo.ok("new", "A")
     assert (repo.root / "contracts/events/samples/a-v2.invalid.json").read_bytes() == b'{"a": "\xe9"}'
+
+
+def test_the_envelopes_type_may_lie_in_a_field_that_need_not_be_an_object(repo):
+    meta = {"type": ["string", "object"], "required": ["at"], "properties": {"type": {}, "at": {"type": "integer"}}}
+    schema = {"required": ["meta"], "properties": {"meta": meta, "data": {}}}
+    repo.write("contracts/catalog.yaml", {"envelope": {"type": "meta.type", "schema": schema}})
+    repo.ok("new", "A")
+    assert json.loads(repo.read("contracts/events/samples/a-v1.valid.json"))["meta"] == {"at": 1, "type": "A"}

@@ -7,7 +7,6 @@ from eventbook.cli.common import events_named, opened, service_named
 from eventbook.evolution.impact import impact_of
 from eventbook.loading.publishable import publishable
 from eventbook.model import paths
-from eventbook.model.bad_value import BadValueError
 from eventbook.model.errors import UsageError
 from eventbook.model.event import Event
 from eventbook.model.suggest import did_you_mean
@@ -50,10 +49,7 @@ def _headers(event: Event) -> list[str]:
 def _having(written: str, events: Sequence[Event]) -> tuple[str, Sequence[Event]]:
     """Gives the path of the field or header, and those of the versions that have it."""
     headers = {event: _headers(event) for event in events}
-    try:
-        field = paths.canonical(written)
-    except BadValueError as error:
-        raise UsageError(str(error)) from None
+    field = paths.canonical(written)
     for path in (field, paths.write([written])):  # a header's name may hold dots
         if having := [event for event in events if event.field(path) or path in headers[event]]:
             return path, having

@@ -12,6 +12,7 @@ from itertools import pairwise
 from typing import Any, NoReturn
 
 from eventbook.cli.memory import collect_rarely
+from eventbook.model.bad_value import BadValueError
 from eventbook.model.errors import EventbookError, FindingsError
 
 COMMANDS = {
@@ -99,7 +100,7 @@ def main(argv: Sequence[str]) -> int:
         return report(error.findings, args, stream=None if "format" in args else sys.stderr)
     except BrokenPipeError:
         raise
-    except (EventbookError, OSError) as error:
+    except (EventbookError, BadValueError, OSError) as error:
         cause = str(error)
         if isinstance(error, OSError) and error.strerror:
             cause = f"{error.filename or 'output'}: {error.strerror}"

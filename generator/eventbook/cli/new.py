@@ -36,10 +36,7 @@ def run(args: argparse.Namespace) -> int:
     stated = {key.name: value for key in _WITH_FLAGS if (value := (getattr(args, key.name) or "").strip())}
     if not name or not name.isprintable():
         raise UsageError("TYPE must be a name on one line, such as OrderPlaced.")
-    try:
-        version = Version.parse(args.version) if args.version else None
-    except ValueError as error:
-        raise UsageError(str(error)) from None
+    version = Version.parse(args.version) if args.version else None
     plan, event = plan_event(source, name, version, stated, _LANGUAGES.get(args.language))
     created = create({source.folder: plan})
     print(f"Created {event.label}:")

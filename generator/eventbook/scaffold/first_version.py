@@ -92,10 +92,12 @@ def _enclosed(catalog: Catalog, envelope: Envelope, entry: Mapping[str, Any], pa
     known = (sample.data for event in catalog.events if event.envelope for sample in event.valid_samples)
     model = next((data for data in known if not envelope.schema.violations(data)), None)
     message: dict[str, Any] = {}
+    parents = {row.parent for row in envelope.fields}
     for row in envelope.fields:
         if row.required and isinstance(paths.value_at(message, row.parent or ""), dict) and "[]" not in row.path:
             borrowed = paths.value_at(model, row.path)
-            by_type = _BY_TYPE.get(row.types[0] if row.types else "", "example")
+            kind = "object" if row.path in parents and "object" in row.types else next(iter(row.types), "")
+            by_type = _BY_TYPE.get(kind, "example")
             placeholder = row.values[0] if row.values else _BY_FORMAT.get(row.format or "", by_type)
             _put(message, row.path, copy.deepcopy(placeholder if borrowed is NOTHING else borrowed))
     as_text = any(row.path == envelope.version and row.types[:1] == ("string",) for row in envelope.fields)
@@ -116,5 +118,7 @@ def _enclosed(catalog: Catalog, envelope: Envelope, entry: Mapping[str, Any], pa
 def _put(message: dict[Any, Any], path: str, value: Any) -> None:
     *parents, last = paths.parse(path)
     for step in parents:
-        message = message.setdefault(step, {})
+        if not isinstance(message.get(step), dict):
+            message[step] = {}
+        message = message[step]
     message[last] = value
