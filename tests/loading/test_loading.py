@@ -227,10 +227,10 @@ def test_a_sample_without_a_version_goes_by_its_envelope(repo):
         repo.event(f"placed-v{version}", {}, eventType="Placed", eventVersion=version)
     repo.write("contracts/events/samples/placed.rush.valid.json", {"type": "Placed", "version": 2})
     repo.write("contracts/events/samples/placed.valid.json", {"type": "Placed"})
-    repo.write("contracts/events/unused.schema.json", {})
+    repo.write("contracts/events/unusé\x1b.schema.json", {})
     warnings = repo.ok("generate").err
     assert "samples/placed.valid.json is left out" in warnings
-    assert "unused.schema.json is left out" in warnings
+    assert "unusé\\x1b.schema.json is left out" in warnings
     newer, older = repo.read("site/events/placed.md").split("Version 1\n")
     assert "Sample: rush" in newer
     assert "Sample" not in older
@@ -274,3 +274,11 @@ def test_an_empty_item_does_not_shift_the_lines_of_those_after_it(repo):
 def test_a_replacement_is_a_version_a_type_or_both(repo, written, meant):
     repo.event("A", deprecated={"replacedBy": written})
     assert str(load_catalog(Folder(repo.root)).events[0].deprecation.replaced_by) == meant
+
+
+@pytest.mark.parametrize(("settings", "is_linted"), [("# Nothing yet.\n", True), ("title: [", False), ("a: 1", False)])
+def test_what_can_be_read_is_linted_unless_the_settings_cannot(repo, settings, is_linted):
+    repo.write("contracts/catalog.yaml", settings)
+    repo.write("contracts/events/broken.event.yaml", "[")
+    repo.event("A")
+    assert ("missing-owner" in repo.run("lint").out) == is_linted

@@ -11,6 +11,7 @@ from eventbook.loading.opening import is_member
 from eventbook.model.catalog import Catalog
 from eventbook.output.codeowners import codeowners_drift
 from eventbook.output.drift import Drift, find_drift
+from eventbook.output.findings.words import printable
 from eventbook.output.hand_edits import keep_hand_edits, note_generated
 from eventbook.render.site import SiteFiles
 
@@ -46,7 +47,7 @@ def generate(root: Path) -> tuple[Catalog, Drift]:
 def generate_and_tell(root: Path) -> Catalog:
     catalog, drift = generate(root)
     for stray in catalog.strays:
-        print(f"warning: {ascii(stray.file)[1:-1]} is left out. {stray.cause}", file=sys.stderr)
+        print(printable(f"warning: {stray.file} is left out. {stray.cause}"), file=sys.stderr)
     counts = {"added": drift.missing, "updated": drift.stale, "removed": drift.orphaned}
     changes = ", ".join(f"{len(paths)} {word}" for word, paths in counts.items() if paths)
     print(f"Wrote site/: {changes}." if changes else "site/ is up to date.", flush=True)

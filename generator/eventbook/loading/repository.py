@@ -10,7 +10,7 @@ from eventbook.loading.load import load_catalog
 from eventbook.model.catalog import Catalog
 from eventbook.model.errors import LoadError
 from eventbook.model.finding import Finding
-from eventbook.model.resources import SETTINGS, kind_of
+from eventbook.model.resources import settings_files
 
 
 class Before(NamedTuple):
@@ -91,5 +91,4 @@ def readable_part(tree: FileTree, earlier: Earlier | None = None) -> tuple[Catal
 
 def has_its_settings(partial: Catalog, tree: FileTree) -> bool:
     """Without its envelope, classifications and severities, a catalog would break rules that it keeps."""
-    was_read = partial.settings.location.source.data is not None
-    return was_read or SETTINGS not in map(kind_of, tree.contract_files())
+    return partial.settings.location.source in partial.sources or not settings_files(tree.contract_files())
