@@ -70,6 +70,14 @@ def outcome(call, message):
     return None
 
 
+def error_of(read, *arguments, **options):
+    try:
+        read(*arguments, **options)
+    except eventbook.EventbookError as error:
+        return next(one for one in (eventbook.OtherEventError, eventbook.InvalidMessageError) if isinstance(error, one))
+    return None
+
+
 def places_in(value, place=()):
     yield place, value
     members = value.items() if isinstance(value, dict) else enumerate(value) if isinstance(value, list) else ()

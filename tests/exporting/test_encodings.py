@@ -7,14 +7,12 @@ import subprocess
 import sys
 
 import fastavro
-import pytest
 
 import eventbook
-from exporting.exports import Export, use_everything
+from exporting.exports import Export, error_of, use_everything
 from exporting.test_recipes import recipe, shell
 from support import corpus, corpus_lines
 
-TEXT = {"type": "string"}
 ERRORS = {"accept": None, "refuse": eventbook.InvalidMessageError, "skip": eventbook.OtherEventError}
 ORDER = """syntax = "proto3";
 package shop.v1;
@@ -29,14 +27,6 @@ message Placed {
 enum Channel { CHANNEL_UNSPECIFIED = 0; WEB = 1; }
 """
 MONEY = 'syntax = "proto3";\npackage shop.common;\nmessage Money { int32 cents = 1; }\n'
-
-
-def error_of(read, *arguments, **options):
-    try:
-        read(*arguments, **options)
-    except eventbook.EventbookError as error:
-        return next(one for one in (eventbook.OtherEventError, eventbook.InvalidMessageError) if isinstance(error, one))
-    return None
 
 
 def avro_record(name, *fields):
@@ -112,46 +102,6 @@ def test_a_binary_case_whose_line_ends_were_changed_is_stale(example):
     )
     export.write(file, (export.root / file).read_bytes().replace(b"\n", b"\r\n"))
     assert export.stale() == [file]
-
-
-SCHEMAS = {
-    "Avro": lambda name: (".avsc", json.dumps(avro_record(f"{name.lower()}.Event"))),
-    "Protobuf": lambda name: (
-        ".proto",
-        f'syntax = "proto3"; package {name.lower()}; message Event {{ string id = 1; }}',
-    ),
-    "JSON Schema": lambda name: (
-        ".schema.json",
-        json.dumps({"title": name, "x-team": "a", "properties": {"id": TEXT, name: TEXT}}),
-    ),
-}
-
-
-@pytest.mark.parametrize("language", SCHEMAS)
-def test_another_events_record_on_a_shared_topic_is_skipped(repo, language):
-    writers = {}
-    for number, name in enumerate(["Made", "Sold"], 1):
-        suffix, text = SCHEMAS[language](name)
-        repo.write(f"contracts/events/{name}{suffix}", text)
-        headers = {"properties": {"kind": {"const": "thing.sold"}}} if name == "Sold" else {"type": "object"}
-        repo.event(name, topic="things", headers=headers)
-        writers[number] = eventbook.WriterSchema(language, text)
-    repo.write("contracts/services/audit.yaml", {"consumes": ["Made"]})
-    export = Export(repo, "audit")
-    whole, small = (eventbook.load(root, writers=writers) for root in (repo.root, export.root))
-    assert [one.type for one in small.contracts] == ["Made"]
-    made, sold = (whole.event(name).record({"id": "a"}, schema_id=n) for n, name in enumerate(["Made", "Sold"], 1))
-    unframed = whole.event("Sold").record({"id": "a"}).value
-    labels = [{"kind": "thing.sold"}, {"ce_type": "Sold"}]
-    for value, headers in [(sold.value, {}), (sold.value, sold.headers), *((unframed, one) for one in labels)]:
-        for read in (whole.event("Made").read, small.event("Made").read, small.read):
-            assert error_of(read, value, headers=headers) is eventbook.OtherEventError
-    assert small.event("Made").read(made.value) == {"id": "a"}
-    assert small.read(made.value, topic="things").message == {"id": "a"}
-    with pytest.raises(eventbook.EventbookError):  # nothing says whose it is, so it must not be taken for its own
-        small.read(unframed, topic="things")
-    repo.edit(f"contracts/events/Sold{suffix}", "id", "number")
-    assert export.stale() == []
 
 
 def test_only_an_exported_catalog_skips_an_event_that_it_lacks(billing):

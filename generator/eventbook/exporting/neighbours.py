@@ -1,8 +1,7 @@
 """Finds how to know the messages of other events on a service's topics, where the service's own events cannot tell."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Set
 from functools import cache
-from typing import NamedTuple
 
 from eventbook.exporting.selection import states_its_version
 from eventbook.model.catalog import Catalog, OtherEvents
@@ -11,33 +10,23 @@ from eventbook.model.grouping import grouped
 from eventbook.runtime.check import Check
 from eventbook.runtime.identity import own_tag
 from eventbook.runtime.labels import has_known_name, header_tags, type_headers
-from eventbook.schemas.codecs import BinaryCodec
+from eventbook.schemas.codecs import BinaryCodec, Codec
 from eventbook.schemas.exports import Others
 
 _Tag = tuple[str, str]
 
 
-class _Marks(NamedTuple):
-    """An event's messages are known by these."""
-
-    field: _Tag | None
-    headers: Collection[_Tag]
-    records: Collection[str]
-    titles: Collection[str]
-    is_nameless: bool
+def _says_its_type(event: Event) -> bool:
+    """Tells whether each of its messages spells out the type in a field."""
+    tag = own_tag(event)
+    return bool((event.envelope and event.envelope.type) or (tag and event.always_has(tag[0])))
 
 
-def _marks_of(event: Event) -> _Marks:
-    field, codec = own_tag(event), Check(event).codec
-    says_its_type = (event.envelope and event.envelope.type) or (field and event.always_has(field[0]))
-    is_binary = isinstance(codec, BinaryCodec)
-    return _Marks(
-        field,
-        header_tags(event),
-        codec.known_as if codec and is_binary else (),
-        {event.type, *codec.known_as} if codec and not is_binary and not says_its_type else (),
-        not says_its_type,
-    )
+def _names_of(event: Event, codec: Codec | None) -> set[str]:
+    """Gives what a registry may call its schema. `publish` gives an untitled JSON Schema the type as its title."""
+    if codec is None:
+        return set()
+    return {*codec.known_as} if isinstance(codec, BinaryCodec) else {*codec.known_as, event.type}
 
 
 class Neighbours:
@@ -46,13 +35,13 @@ class Neighbours:
     def __init__(self, catalog: Catalog) -> None:
         self._catalog = catalog
         self._type_headers = type_headers(catalog.settings.envelope)
-        self._marks = cache(_marks_of)
+        self._codec = cache(lambda event: Check(event).codec)
         self._has_envelopes = cache(lambda topic: any(one.envelope for one in catalog.topics[topic].carried))
         self._tags_on = cache(self._find_tags_on)
 
     def of(self, event: Event) -> Others:
         """Gives what the event's tolerant schema must refuse."""
-        own = self._tag_path(event)
+        own = _tag_path(event)
         on_topics = (pair for topic in _topics(event) for pair in self._tags_on(topic).items() if pair[0] != own)
         tags = {(path, value) for path, found in on_topics for name, value in found if name != event.type}
         versions = self._catalog.versions[event.type]
@@ -66,35 +55,40 @@ class Neighbours:
 
     def outside(self, held: Collection[Event]) -> OtherEvents:
         """Gives what a catalog of only those events must know of the rest."""
-        own = list(map(self._marks, held))
-        own_names = {name for marks in own for name in (*marks.records, *marks.titles)}
-        found: dict[str, set[_Tag]] = {key: set() for key in OtherEvents._fields}
-        for topic, events in grouped((topic, event) for event in held for topic in _topics(event)).items():
-            for key, pair in self._on(topic, events, held):
-                if key in ("fields", "headers") or pair[1] not in own_names:
-                    found[key].add(pair)
-        found["fields"] -= {marks.field for marks in own}
-        return OtherEvents(**{key: grouped(sorted(pairs)) for key, pairs in found.items()})
+        own_names = cache(lambda: {name for one in held for name in _names_of(one, self._codec(one))})
+        fields: set[_Tag] = set()
+        headers: set[_Tag] = set()
+        records: set[_Tag] = set()
+        schemas: set[_Tag] = set()
+        for topic, own in grouped((topic, event) for event in held for topic in _topics(event)).items():
+            others = [one for one in self._catalog.topics[topic].carried if one not in held]
+            own_paths = set(map(_tag_path, own))
+            fields |= {tag for tag in map(own_tag, others) if tag and own_paths != {tag[0]}}
+            headers.update(self._headers(own, others))
+            for other in others:
+                is_binary = isinstance(self._codec(other), BinaryCodec)
+                if is_binary or not _says_its_type(other):
+                    marks = self._schema_marks(other, own_names())
+                    (records if is_binary else schemas).update((topic, mark) for mark in marks)
+        fields.difference_update(map(own_tag, held))
+        return OtherEvents(*(grouped(sorted(pairs)) for pairs in (fields, headers, records, schemas)))
 
-    def _on(self, topic: str, events: Collection[Event], held: Collection[Event]) -> Iterator[tuple[str, _Tag]]:
-        tag_paths = set(map(self._tag_path, events))
-        own, types = list(map(self._marks, events)), {one.type for one in events}
-        header_names = set.intersection(*({name for name, _ in marks.headers} for marks in own))
-        has_nameless = any(marks.is_nameless or marks.records for marks in own)
-        lacks_a_name = not all(has_known_name(Check(one)) for one in events)
-        for event in (one for one in self._catalog.topics[topic].carried if one not in held):
-            other = self._marks(event)
-            if lacks_a_name and other.is_nameless and event.type not in types:
-                yield from (("headers", (name, event.type)) for name in self._type_headers)
-            if other.field and tag_paths != {other.field[0]}:
-                yield "fields", other.field
-            yield from (("headers", tag) for tag in other.headers if tag[0] not in header_names)
-            yield from (("records", (topic, name)) for name in other.records)
-            yield from (("titles", (topic, name)) for name in other.titles if has_nameless)
+    def _headers(self, own: Collection[Event], others: Collection[Event]) -> Iterator[_Tag]:
+        """Gives the headers that name `others`, where the `own` events of their topic would not know them as such."""
+        own_headers = set.intersection(*({name for name, _ in header_tags(one)} for one in own))
+        lacks_a_name = not all(has_known_name(Check(one)) for one in own)
+        own_types = {one.type for one in own}
+        for other in others:
+            yield from (tag for tag in header_tags(other) if tag[0] not in own_headers)
+            if lacks_a_name and not _says_its_type(other) and other.type not in own_types:
+                yield from ((name, other.type) for name in self._type_headers)
 
-    def _tag_path(self, event: Event) -> str | None:
-        field = self._marks(event).field
-        return event.envelope.type if event.envelope else field and field[0]
+    def _schema_marks(self, other: Event, own_names: Set[str]) -> Iterator[str]:
+        """A name outlasts the schema's changes and a digest does not, so digests come only where no name will do."""
+        if codec := self._codec(other):
+            yield from _names_of(other, codec) - own_names
+            if not codec.known_as or not own_names.isdisjoint(codec.known_as):
+                yield from codec.digests
 
     def _find_tags_on(self, topic: str) -> Mapping[str, list[tuple[str, str]]]:
         """Gives the type and the value of each tag on a topic, by its path."""
@@ -104,3 +98,9 @@ class Neighbours:
 
 def _topics(event: Event) -> tuple[str, ...]:
     return event.topic, *event.also_on
+
+
+def _tag_path(event: Event) -> str | None:
+    """Gives the path of the field that spells out its type."""
+    tag = own_tag(event)
+    return event.envelope.type if event.envelope else tag and tag[0]

@@ -48,9 +48,9 @@ class OtherEvents(NamedTuple):
     headers: Mapping[str, Sequence[str]] = {}
     """These do so by a header's name, in lower case."""
     records: Mapping[str, Sequence[str]] = {}
-    """These are the full names of their binary schemas, by topic."""
-    titles: Mapping[str, Sequence[str]] = {}
-    """These are the titles of their JSON Schemas, where a message does not say its type, by topic."""
+    """These are the full names of their binary schemas, by topic. A digest stands in where a name will not do."""
+    schemas: Mapping[str, Sequence[str]] = {}
+    """These are the titles or digests of their JSON Schemas, where a message does not say its type, by topic."""
 
 
 class Settings(NamedTuple):

@@ -85,6 +85,8 @@ class Clues(NamedTuple, Generic[_Check]):
             if both := [one for one in self.expected if one in stated]:
                 return both
             raise OtherEventError.than(self.expected[-1].label)
+        if not stated:
+            raise UnknownEventError([Fault("", "is of an event that this catalog lacks")]).naming_another()
         if stated[0].type != stated[-1].type:
             stated = self._on_topic(stated)
             if stated[0].type != stated[-1].type:
@@ -101,13 +103,14 @@ class Clues(NamedTuple, Generic[_Check]):
 
     def readers_of(self, schema_id: SchemaId, writer: Writer[_Check]) -> Sequence[_Check]:
         """Gives the versions that may read what a binary writer has written."""
-        if self.label and not (self.label.is_foreign and writer.related):
+        is_known = writer.related or writer.is_anothers
+        if self.label and not (self.label.is_foreign and is_known):
             alike = [one for one in self.labelled() if type(one.codec) is type(writer.codec)]
             own = [one for one in alike if one in writer.related]
-            if not alike or (writer.exact and writer.exact[0].type != alike[0].type and not own):
+            if not alike or writer.is_anothers or (writer.exact and writer.exact[0].type != alike[0].type and not own):
                 raise UnknownSchemaError.of(schema_id, "whose schema is not of the event that its headers name")
             return own or alike
-        if not writer.related:
+        if not is_known:
             raise UnknownSchemaError.of(schema_id, NOT_IN_THE_CATALOG)
         return self.among(writer.related)
 

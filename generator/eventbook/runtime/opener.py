@@ -56,9 +56,7 @@ class Opener(Router[_Check]):
         super().__init__(catalog, contract_of)
         self._by_topic = ByTopic(catalog, self.contracts)
         self._labels = Labels(self.by_type, catalog.settings.envelope, self._others)
-        by_topic = *self._others.records.values(), *self._others.titles.values()
-        self._other_schemas = frozenset(name for names in by_topic for name in names)
-        self.writers = WriterBook(self.contracts, writers)
+        self.writers = WriterBook(self.contracts, writers, self._others)
 
     def open(
         self, delivery: Delivery, expected: Sequence[_Check] = (), *, assume_own_schema: bool = False
@@ -148,10 +146,6 @@ class Opener(Router[_Check]):
         if not self.writers.can_look_up(schema_id):
             return self._without_writer(clues, frame, assume_own_schema)._replace(schema_id=schema_id)
         writer, body = self.writers.writer(frame)
-        if not writer.exact and not self._other_schemas.isdisjoint(writer.codec.known_as):
-            if clues.expected:
-                raise OtherEventError.than(clues.expected[-1].label)
-            raise UnknownSchemaError.of(schema_id, NOT_IN_THE_CATALOG).naming_another()
         if not isinstance(writer.codec, BinaryCodec):
             try:
                 return self._json(clues, body, writer)._replace(schema_id=schema_id, writer=writer)
@@ -174,7 +168,8 @@ class Opener(Router[_Check]):
         possible, content = clues.possible(), frame.split(False)[1]
         if not possible.binary:
             return self._unframed(clues, content)
-        if possible.may_be_json and looks_like_json(content) and _succeeds(parse, content):
+        may_be_json = looks_like_json(content) if possible.may_be_json else content.startswith(b"{")
+        if may_be_json and _succeeds(parse, content):
             return self._json(clues, content)
         contract = clues.only_binary()
         codec = contract.binary_codec
@@ -210,10 +205,11 @@ class Opener(Router[_Check]):
         """What a JSON message says of itself counts before its headers, and those before its schema id."""
         if problems and not problems[0][0] and not clues.expected:
             raise refusal(problems[0][1])
-        versions, label, exact = clues.expected, clues.label, writer.exact if writer else ()
-        if (label or exact) and not self.is_named(data):
-            if exact and (label is None or label.is_foreign):
-                versions = clues.among(exact)
+        versions, label = clues.expected, clues.label
+        known_writer = writer if writer and (writer.exact or writer.is_anothers) else None
+        if (label or known_writer) and not self.is_named(data):
+            if known_writer and (label is None or label.is_foreign):
+                versions = clues.among(known_writer.exact)
             elif not clues.is_label_in_doubt:
                 versions = clues.labelled()
         if versions:

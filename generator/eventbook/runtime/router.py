@@ -181,7 +181,7 @@ class Router(Generic[_Check]):
         possible = self._nameless.get(topic if topic in self._topics else None, ())
         if not possible or possible[0].type != possible[-1].type:
             return ()
-        records, titles = self._others.records, self._others.titles
+        records, titles = self._others.records, self._others.schemas
         if (records and self._may_carry(topic, records)) or (titles and self._may_carry(topic, titles)):
             return ()
         if self._by_tag and any(value_in(data) is not NOTHING for value_in, _ in self._by_tag.values()):

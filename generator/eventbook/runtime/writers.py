@@ -7,6 +7,7 @@ from time import monotonic
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from eventbook.loading.forms import fold
+from eventbook.model.catalog import OtherEvents
 from eventbook.model.words import Phrase
 from eventbook.model.writers import SchemaId, Writers, WriterSchema
 from eventbook.runtime.check import IMAGINED_IDS, Check
@@ -28,6 +29,8 @@ class Writer(NamedTuple, Generic[_Check]):
     """These contracts have this very schema."""
     related: Sequence[_Check]
     """These have it, or else are revisions of it by their names."""
+    is_anothers: bool = False
+    """It is the schema of an event that an exported catalog lacks."""
 
 
 class _Miss(NamedTuple):
@@ -38,9 +41,10 @@ class _Miss(NamedTuple):
 class WriterBook(Generic[_Check]):
     """It asks for each id once, however many threads want it. A lookup that raises is not remembered."""
 
-    def __init__(self, contracts: Sequence[_Check], source: Writers | None) -> None:
+    def __init__(self, contracts: Sequence[_Check], source: Writers | None, others: OtherEvents) -> None:
         self._contracts = contracts
         self._source = source
+        self._others = {name for names in (*others.records.values(), *others.schemas.values()) for name in names}
         self._lock = Lock()
         self._codecs: dict[SchemaId, Codec] = {}
         self._misses: dict[SchemaId, _Miss] = {}
@@ -133,6 +137,8 @@ class WriterBook(Generic[_Check]):
             ]
         compared = named if codec.names else peers
         exact = [one for one, own in compared if not codec.identities.isdisjoint(own.identities)]
+        if not exact and self._others and not self._others.isdisjoint((*codec.known_as, *codec.digests)):
+            return Writer(codec, (), (), is_anothers=True)
         return Writer(codec, exact, exact or [one for one, _ in named])
 
 

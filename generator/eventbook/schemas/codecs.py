@@ -1,7 +1,9 @@
 """A codec is what a language knows of its messages on the wire. JSON text is common to all, and is not its job."""
 
+import json
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Hashable, Sequence, Set
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence, Set
+from hashlib import sha256
 from typing import Any, ClassVar, Literal
 
 from eventbook.model import limits
@@ -76,6 +78,22 @@ class Codec(ABC):
     @abstractmethod
     def identities(self) -> Set[Hashable]:
         """Two schemas share one of these if they differ in nothing that bears on a message."""
+
+    @property
+    def digests(self) -> list[str]:
+        """Gives its identities as short texts, by which a catalog that lacks this very revision can know it."""
+        return digests_of(map(_in_order, self.identities))
+
+
+def digests_of(values: Iterable[Any]) -> list[str]:
+    return sorted({sha256(json.dumps(one, sort_keys=True).encode()).hexdigest()[:16] for one in values})
+
+
+def _in_order(identity: Any) -> Any:
+    """A set's order differs from one run to the next."""
+    if isinstance(identity, frozenset):
+        return sorted(map(_in_order, identity), key=str)
+    return list(map(_in_order, identity)) if isinstance(identity, tuple) else identity
 
 
 class BinaryCodec(Codec):

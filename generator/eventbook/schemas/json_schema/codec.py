@@ -3,13 +3,12 @@
 import json
 from collections.abc import Hashable, Sequence, Set
 from functools import cached_property
-from hashlib import sha256
 from typing import Any
 
 from eventbook.model.json_values import json_key
 from eventbook.model.schema import Schema
 from eventbook.model.writers import WriterSchema
-from eventbook.schemas.codecs import BadWriterError, Codec
+from eventbook.schemas.codecs import BadWriterError, Codec, digests_of
 from eventbook.schemas.json_schema.registered import JsonRegistrar
 
 _LABELS = ("$comment", "$id", "$schema", "title")
@@ -50,8 +49,7 @@ class JsonSchemaCodec(Codec):
 
     @property
     def digests(self) -> list[str]:
-        texts = {json.dumps(_unlabelled(one), sort_keys=True) for one in self._documents}
-        return sorted(sha256(text.encode()).hexdigest()[:16] for text in texts)
+        return digests_of(map(_unlabelled, self._documents))
 
     @cached_property
     def _documents(self) -> list[Any]:
