@@ -265,6 +265,45 @@ def test_what_was_published_gives_the_same_fields(work, registry, tmp_path, stra
     assert repo.snapshot("contracts/events") == before
 
 
+def test_a_published_map_and_reservations_come_back(work, registry, new_importer):
+    body = 'map<string, Line> line_items = 1; reserved 9 to 11; reserved "old";'
+    text = f'syntax = "proto3"; package shop; message Placed {{ {body} }} message Line {{ map<int32, bool> tags = 1; }}'
+    publisher = new_importer()
+    publisher.write("contracts/events/placed.proto", text)
+    publisher.write("contracts/events/placed.event.yaml", {"eventType": "Placed", "eventVersion": 1, "subject": "a"})
+    publisher.ok("publish", "--registry", registry.url)
+    adopt(work, registry)
+    assert rows(work.events()["Placed"].message) == rows(publisher.events()["Placed"].message)
+
+
+REPRINTED = """\
+syntax = "proto3";
+package shop;
+
+message Placed {
+  reserved 9 to 11, "old";
+
+  repeated .shop.Placed.TagsEntry tags = 1;
+  repeated PairsEntry pairs = 2;
+
+  message TagsEntry {
+    string key = 1;
+    int32 value = 2;
+  }
+  message PairsEntry {
+    string key = 1;
+    int32 value = 2;
+  }
+}
+"""
+
+
+def test_text_as_karapace_prints_it(work):
+    work.ok("import", work.sources.write("a.json", saved("a", REPRINTED, "PROTOBUF")))
+    assert fields(work) == {"Placed v1": ["tags", "tags.*", "pairs", "pairs[].key", "pairs[].value"]}
+    assert 'reserved 9 to 11; reserved "old";' in work.read("contracts/events/placed-v1.proto")
+
+
 def test_the_example_comes_back_with_its_whole_messages(work, registry, repo):
     repo.copy(PROJECT, "contracts")
     if "registry:" not in (settings := repo.read("contracts/catalog.yaml")):

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 from urllib.parse import urljoin
 
@@ -20,6 +21,7 @@ from eventbook.model.grouping import grouped
 from eventbook.model.location import Pointer
 from eventbook.registry.client import Stored
 from eventbook.render.names import slug
+from eventbook.schemas.protobuf.reprinted import with_maps, with_reservations_apart
 
 
 class RegistrySchemas:
@@ -51,8 +53,8 @@ class RegistrySchemas:
     def schema(self, one: Held, message: str, stem: str) -> ImportedSchema:
         """`message` and `stem` name a message in a .proto, and that file. Raises `FindingsError`."""
         if one.language == "PROTOBUF":
-            main = ProtoFile(self._proto_names.get(one.stored.schema, stem + PROTOBUF), one.stored.schema)
-            texts = {name: other.schema for name, other in one.references.items()}
+            main = ProtoFile(self._proto_names.get(one.stored.schema, stem + PROTOBUF), _as_written(one.stored.schema))
+            texts = {name: _as_written(other.schema) for name, other in one.references.items()}
             return self._protos.schema(bundled(main, texts), message)
         return self._avro(one) if one.language == "AVRO" else self._json(one)
 
@@ -108,6 +110,11 @@ class RegistrySchemas:
                 links[pointer] = SHARED + key + mark + fragment
         uses = dict.fromkeys(link.removeprefix(SHARED).partition("#")[0] for link in links.values())
         return ImportedSchema(with_changes(content, links) if links else content, uses=list(uses))
+
+
+@lru_cache(maxsize=1024)
+def _as_written(text: str) -> str:
+    return with_maps(with_reservations_apart(text))
 
 
 def _absolute(base: str, reference: str) -> str:
