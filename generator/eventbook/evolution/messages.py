@@ -7,6 +7,7 @@ from itertools import islice
 from eventbook.evolution.change import Change
 from eventbook.evolution.described import described_changes
 from eventbook.evolution.fields import Side, added, added_as_required, schema_changes
+from eventbook.evolution.replaced import changes_by_name, is_in_place, moved_changes
 from eventbook.evolution.stand_ins import Sensitive
 from eventbook.model import paths
 from eventbook.model.event import Event
@@ -29,6 +30,7 @@ def message_changes(old: Event, new: Event, sensitive: Sensitive, *, examples: b
 def _body(old: Event, new: Event, sensitive: Sensitive, examples: bool) -> Iterator[Change]:
     if old.schema and new.schema and old.schema.language != new.schema.language:
         yield language_change(old.schema, new.schema, "changes its schema's language from {was} to {now}")
+        yield from changes_by_name(old, new)
         return
     if old.schema and not new.schema:
         yield Change("schema-removed", None, "loses its schema", new.location, before=old.schema)
@@ -43,8 +45,9 @@ def _body(old: Event, new: Event, sensitive: Sensitive, examples: bool) -> Itera
             found = [_discreet(change, sensitive) for change in found]
             words, where = "has its schema written differently", _rewritten(old, new) or new.message.location
             found = found or [Change("schema-changed", None, words, where, before=old.message, after=new.message)]
-        if bool(old.envelope) != bool(new.envelope) and any(change.breaking for change in found):
+        if not is_in_place(old, new) and any(change.breaking for change in found):
             yield _envelope_swapped(old, new, found)
+            yield from moved_changes(old, new, sensitive.hides)
             return
         if new.schema and not old.schema:
             found = [_schema_gained(new), *_outside_payload(new, found)]
