@@ -4,7 +4,7 @@ import math
 import re
 from typing import NamedTuple
 
-from eventbook.model import limits
+from eventbook.model import limits, paths
 from eventbook.model.location import Pointer
 from eventbook.model.words import Phrase, Words
 
@@ -27,7 +27,9 @@ class ParseError(Exception):
 
 
 def duplicate_key(line: int, key: str) -> ParseError:
-    return ParseError(line, Phrase("The key `{key}` appears twice.", key=key), "Keep one of them.", "duplicate-key")
+    """The file may be a sample, so a key that looks like data is known by its line alone."""
+    template = "The key `{key}` appears twice." if paths.discreet(key) == key else "A key on this line appears twice."
+    return ParseError(line, Phrase(template, key=key), "Keep one of them.", "duplicate-key")
 
 
 def foreign_line(text: str) -> ParseError | None:

@@ -23,6 +23,12 @@ _STEP = re.compile(
     r"""\[(?:(?P<item>\*?)|(?P<index>[0-9]{1,9})|(?P<json>"(?:[^"\\]|\\.)*")|'(?P<quoted>[^']*)')\]"""
     r"""|(?:^|(?<!^)\.)(?P<name>[^.\[\]"]+)"""
 )
+_LIKE_A_NAME = re.compile(r"(?!.*\d{4})(?!(?:\D*\d+){3}\D*\d)[_$@]{0,2}[^\W\d][\w-]{0,63}")
+
+
+def discreet(key: str) -> Step:
+    """An undeclared key may be data, such as an address or an id. Only one that reads like a field's name is shown."""
+    return key if _LIKE_A_NAME.fullmatch(key[:80]) else Each.VALUE
 
 
 def join(parent: str, step: Step) -> str:

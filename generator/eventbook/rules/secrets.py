@@ -19,13 +19,20 @@ def check(context: Context) -> Iterator[Hit]:
     for event in context.catalog.events if users else ():
         for file in users.keys() & files_of(event):
             users[file].append(event)
+    samples = {one.location.file for own in users.values() for event in own if event for one in event.samples}
     for source, secrets in context.catalog.secrets.items():
         for secret in secrets:
-            place = paths.write(without_secrets(step) if isinstance(step, str) else step for step in secret.pointer)
+            place = paths.write(_shown(step, in_sample=source.file in samples) for step in secret.pointer)
             message = _NAMED if secret.name else _IN_TEXT if place else _IN_FILE
             for where in _places(source, secret):
                 for user in users[source.file] or [None]:
                     yield Hit("secret-in-contract", where, message, user, merge=where, place=place, name=secret.name)
+
+
+def _shown(step: str | int, *, in_sample: bool) -> paths.Step:
+    if isinstance(step, int):
+        return step
+    return paths.discreet(without_secrets(step)) if in_sample else without_secrets(step)
 
 
 def _places(source: Source, secret: Secret) -> list[Location]:

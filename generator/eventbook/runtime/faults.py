@@ -1,6 +1,5 @@
 """Turns places in a message into faults, in words that hold none of the message's data."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from eventbook.model import paths
@@ -9,8 +8,6 @@ from eventbook.model.schema import Violation, ViolationKind
 from eventbook.runtime.errors import FAULT_OF_KIND, Fault
 from eventbook.schemas.layout import Layout
 
-_LIKE_A_NAME = re.compile(r"(?!.*\d{4})(?!(?:\D*\d+){3}\D*\d)[_$@]{0,2}[^\W\d][\w-]{0,63}")
-"""An undeclared key may be data, such as an address or an id. Only one that reads like a field's name is shown."""
 _ANYTHING = Layout()
 
 
@@ -22,7 +19,7 @@ def fault_at(
     for key in place:
         step, inner = layout.child(key)
         if inner is None and (of_record or layout.is_record) and isinstance(key, str):
-            step = key if _LIKE_A_NAME.fullmatch(key[:80]) else step
+            step = paths.discreet(key)
         field, exact = paths.join(field, step), paths.join(exact, key if isinstance(key, int) else step)
         layout = inner or _ANYTHING
     return FAULT_OF_KIND[kind](field, cause, None if exact == field else exact)

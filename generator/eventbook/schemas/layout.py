@@ -65,7 +65,8 @@ class Layout:
         path, layout = "", self
         for key in place:
             step, inner = layout.child(key)
-            path, layout = paths.join(path, step if inner or isinstance(key, int) else key), inner or Layout()
+            step = step if inner or isinstance(key, int) else paths.discreet(key)
+            path, layout = paths.join(path, step), inner or Layout()
         return path
 
     def walk(self, value: Any, place: Pointer = (), path: str = "") -> "Iterator[tuple[Layout, Any, Pointer, str]]":

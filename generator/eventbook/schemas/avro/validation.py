@@ -137,7 +137,7 @@ class Validator:
                         return faults
             if closed and len(value) + absent > len(fields):
                 undeclared = islice((key for key in value if key not in record.fields), _ENOUGH)
-                faults += [_Fault(UNDECLARED, (str(key),), (key,), "undeclared") for key in undeclared]
+                faults += [_Fault(UNDECLARED, (paths.discreet(str(key)),), (key,), "undeclared") for key in undeclared]
             return faults
 
         outermost = self._enclosing.setdefault(record, check) is check

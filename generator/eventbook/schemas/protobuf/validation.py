@@ -58,7 +58,7 @@ class Validator:
             slot = form.slots.get(key)
             if slot is None:
                 if not self._is_open:
-                    yield _fault((place, str(key), key), UNDECLARED, "undeclared")
+                    yield _fault((place, paths.discreet(str(key)), key), UNDECLARED, "undeclared")
                 continue
             if slot.is_unset(value):
                 continue
