@@ -86,15 +86,16 @@ def find_drift(root: Path, wanted: SiteFiles) -> Drift:
     if os.path.lexists(root / SITE) and not (root / SITE).is_dir():
         drift.foreign.append(SITE)
         return drift
-    folders = {path.rpartition("/")[0] for path in wanted}
+    folders = {path.rpartition("/")[0].lower() for path in wanted}
+    spellings = {path.lower(): path for path in wanted}  # some disks cannot tell letter cases apart
     seen = set()
     for path, entry in progress.over(sorted(_walk(root, SITE), key=lambda pair: pair[0]), "Comparing site/"):
-        name = path.lower()  # generated paths are lower case, and some disks cannot tell the difference
+        name = path if path in wanted else spellings.get(path.lower(), path)
         is_file = entry.is_file(follow_symlinks=False)
         if name in wanted:
             seen.add(name)
             drift.compare(path, _read(entry.path) if is_file and name == path else b"", wanted)
-        elif name in folders:
+        elif path.lower() in folders:
             if not entry.is_dir(follow_symlinks=False):
                 drift.foreign.append(path)
         elif is_file and entry.name.endswith(TEMPORARY_SUFFIX):
