@@ -1,6 +1,7 @@
 """Finds and parses a file tree's documents, each once."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 
 from eventbook.files.document import Document, decode, read_document, remembered
 from eventbook.files.member_view import homes_in
@@ -9,6 +10,7 @@ from eventbook.model.errors import FindingsError
 from eventbook.model.location import Source, TextFile
 from eventbook.model.resources import ENTRY_SUFFIXES, SAMPLE_SUFFIXES
 from eventbook.model.secrets import Secret, replaced
+from eventbook.model.suggest import NameIndex
 from eventbook.schemas.languages import DATA_SUFFIXES, language_of
 
 
@@ -25,6 +27,7 @@ class Files:
         """Holds the files that an entry, a schema or a setting has picked up."""
         self.search_paths: Sequence[str] = ()
         self.expected: Iterable[str] = ()
+        self._as_listed = frozenset(self.paths)
         self._by_folded = {path.casefold(): path for path in self.paths}
 
     def take_as_read(self, sources: Iterable[Source]) -> None:
@@ -39,7 +42,7 @@ class Files:
         """Finds the file at `path` in any letter case, so that every kind of disk gives one answer."""
         listed = self._by_folded.get(path.casefold())
         if listed:
-            return path if listed == path or path in self.paths else listed
+            return path if path in self._as_listed else listed
         return path if self.tree.exists(path) else None
 
     def listed(self, path: str) -> str | None:
@@ -58,6 +61,13 @@ class Files:
         return [
             path for path in self.paths if path.lower().endswith(DATA_SUFFIXES) and not path.lower().endswith(others)
         ]
+
+    def candidates_like(self, path: str) -> Sequence[str]:
+        return self._candidates.like(path)
+
+    @cached_property
+    def _candidates(self) -> NameIndex:
+        return NameIndex(self.schema_candidates())
 
     def text(self, path: str) -> str:
         self.used.add(path)

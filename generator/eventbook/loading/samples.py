@@ -2,24 +2,23 @@
 
 import posixpath
 import re
-from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cache
 
 from eventbook.loading.contract_files import Files
-from eventbook.loading.named import by_name, grouped
 from eventbook.model import paths
 from eventbook.model.catalog import Stray
 from eventbook.model.errors import FindingsError
 from eventbook.model.event import Envelope, Sample
 from eventbook.model.finding import Finding
+from eventbook.model.grouping import grouped
 from eventbook.model.location import Location, WholeFile
 from eventbook.model.resources import SAMPLE_SUFFIXES
-from eventbook.model.suggest import nearest
+from eventbook.model.suggest import NameIndex, nearest
 from eventbook.model.version import Version
 
 _VERSION_SUFFIX = re.compile(r"[-_.]v[0-9]+(\.[0-9]+)*$")
-_NEIGHBOURS = 15
 NAMING = "Name it <the entry's stem>[.label].valid.json or .invalid.json, in samples/ beside the entry."
 
 
@@ -37,12 +36,11 @@ class Samples:
 
 def read_samples(files: Files, entries: Mapping[str, Version | None], envelope: Envelope | None) -> Samples:
     """`entries` maps each entry's file to its version, or to `None` if it could not be read."""
-    by_stem: dict[str, list[str]] = {}
-    for entry in entries:
-        by_stem.setdefault(_VERSION_SUFFIX.sub("", stem_of(entry).lower()), []).append(entry)
+    by_stem = grouped((_VERSION_SUFFIX.sub("", stem_of(entry).lower()), entry) for entry in entries)
     by_stem |= {stem: [entry] for entry in entries if _VERSION_SUFFIX.search(stem := stem_of(entry).lower())}
     found = Samples()
-    stems_in = grouped(posixpath.split(stem_of(entry)) for entry in entries)
+    by_folder = grouped(posixpath.split(stem_of(entry)) for entry in entries)
+    stems_in = cache(lambda folder: NameIndex(by_folder.get(folder, ())))
     for file in files.paths:
         if not file.lower().endswith(SAMPLE_SUFFIXES):
             continue
@@ -56,7 +54,7 @@ def read_samples(files: Files, entries: Mapping[str, Version | None], envelope: 
             found.strays.append(Stray("sample", file, "It is not in a samples/ folder.", NAMING))
             continue
         if not stem:
-            found.strays.append(_orphan(file, stems_in.get(beside, ())))
+            found.strays.append(_orphan(file, stems_in(beside)))
             continue
         try:
             sample = _read(files, file, ".".join(words[end:]), valid=validity.lower() == "valid")
@@ -89,11 +87,9 @@ def _read(files: Files, file: str, label: str, *, valid: bool) -> Sample:
     return Sample(Location(document), label, valid, document.data)
 
 
-def _orphan(file: str, stems: Sequence[str]) -> Stray:
+def _orphan(file: str, stems: NameIndex) -> Stray:
     """`stems` are those of the entries beside its samples/ folder."""
-    # Only its neighbours in the alphabet are compared, or thousands of orphans would cost their square.
     name = posixpath.basename(file).split(".")[0]
-    place = bisect_left(stems, by_name(name), key=by_name)
-    near = nearest(name, stems[max(place - _NEIGHBOURS, 0) : place + _NEIGHBOURS])
+    near = nearest(name, stems.like(name))
     remedy = f"Start its name with `{near}`." if near else NAMING
     return Stray("sample", file, "No entry beside its folder has its stem.", remedy)

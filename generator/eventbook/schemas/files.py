@@ -22,6 +22,9 @@ class SchemaFiles(Protocol):
     def schema_candidates(self) -> Sequence[str]:
         """Gives the files under `contracts/` that could hold a schema."""
 
+    def candidates_like(self, path: str) -> Sequence[str]:
+        """Gives those of them that a missing path may have been meant for."""
+
     def text(self, path: str) -> str: ...
 
     def document(self, path: str) -> Source: ...
@@ -83,7 +86,7 @@ def locate(files: SchemaFiles, where: Location, written: str) -> str:
     found = files.find(path)
     if found is None:
         folder, name = posixpath.dirname(where.file), posixpath.basename(path)
-        candidates = [other for other in files.schema_candidates() if files.homes.share_one(where.file, other)]
+        candidates = [other for other in files.candidates_like(path) if files.homes.share_one(where.file, other)]
         near = [other for other in candidates if posixpath.basename(other) == name] or [
             other for other in candidates if posixpath.dirname(other) == posixpath.dirname(path)
         ]

@@ -20,6 +20,9 @@ class HeldFiles:
     def schema_candidates(self) -> Sequence[str]:
         return list(self._sources)
 
+    def candidates_like(self, path: str) -> Sequence[str]:
+        return self.schema_candidates()
+
     def peek(self, path: str) -> Source:
         return self._sources[path]
 

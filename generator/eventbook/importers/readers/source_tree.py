@@ -90,6 +90,9 @@ class SourceTree:
     def schema_candidates(self) -> Sequence[str]:
         return self.candidates
 
+    def candidates_like(self, path: str) -> Sequence[str]:
+        return self.schema_candidates()
+
     def text(self, path: str) -> str:
         if not self._is_at_home(path):
             raise self._withhold(path)

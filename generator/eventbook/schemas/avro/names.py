@@ -1,13 +1,14 @@
 """Finds the file that defines a named type. Avro has no imports, so the name is all there is to go by."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple
 
 from eventbook.model.errors import FindingsError
 from eventbook.model.location import Location, Pointer, Source
+from eventbook.model.suggest import NameIndex
 from eventbook.model.words import Phrase
 from eventbook.schemas.avro.types import ELEMENT_KEYS, NAMED, PRIMITIVES, full_name, qualify
 from eventbook.schemas.files import SchemaFiles
@@ -83,8 +84,12 @@ class Names:
         return sources
 
     @cached_property
-    def everywhere(self) -> Collection[str]:
-        return dict.fromkeys(name for source in self._sources for name in self.in_file(source))
+    def _everywhere(self) -> NameIndex:
+        return NameIndex(dict.fromkeys(name for source in self._sources for name in self.in_file(source)))
+
+    def like(self, name: str) -> Sequence[str]:
+        """Gives the names, from any file, that an unknown one may have been meant for."""
+        return self._everywhere.like(name)
 
     def _index(self, *, nested: bool) -> Mapping[tuple[str, str], list[Definition]]:
         """Gives, by name and by each folder above it, the nearest definition, and one as near that differs from it."""

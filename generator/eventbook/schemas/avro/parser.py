@@ -196,8 +196,8 @@ class Parser:
             message = "{owner} has the bare word `{written}` as its type."
             remedy = f'Write `"type": {{"type": "{written}", {shape}}}`.'
             return self._fault(where, message, remedy, owner=owner, written=written)
-        short = written.rpartition(".")[2]
-        namesakes = [other for other in self._names.everywhere if other.rpartition(".")[2] == short]
+        short, similar = written.rpartition(".")[2], self._names.like(name)
+        namesakes = [other for other in similar if other.rpartition(".")[2] == short]
         if written in LOGICAL_TYPES:
             remedy = f'Write `{{"type": "{LOGICAL_TYPES[written][0]}", "logicalType": "{written}"}}`.'
         elif meant := _FOREIGN_NAMES.get(written) or next(iter(namesakes), None):
@@ -205,6 +205,6 @@ class Parser:
         else:
             otherwise = "Define it here, or in an .avsc file under contracts/."
             built_in = did_you_mean(written, (*PRIMITIVES, *_COMPLEX), "")
-            remedy = built_in or did_you_mean(name, (*self._named, *self._names.everywhere), otherwise)
+            remedy = built_in or did_you_mean(name, (*self._named, *similar), otherwise)
         message = "{owner} has the type `{written}`, which is not one of Avro's and which no .avsc file defines."
         return self._fault(where, message, remedy, "dangling-reference", owner=owner, written=written)
