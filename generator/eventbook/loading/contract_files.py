@@ -1,20 +1,25 @@
 """Finds and parses a file tree's documents, each once."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 
 from eventbook.files.document import Document, decode, read_document, remembered
 from eventbook.files.member_view import homes_in
 from eventbook.files.tree import FileTree
+from eventbook.loading.forms import read_form
+from eventbook.loading.search_paths import search_paths_in
 from eventbook.model.errors import FindingsError
-from eventbook.model.location import Source, TextFile
-from eventbook.model.resources import ENTRY_SUFFIXES, SAMPLE_SUFFIXES
+from eventbook.model.location import Location, Source, TextFile
+from eventbook.model.resources import ENTRY_SUFFIXES, SAMPLE_SUFFIXES, SETTINGS, SETTINGS_FILES
 from eventbook.model.secrets import Secret, replaced
 from eventbook.model.suggest import NameIndex
 from eventbook.schemas.languages import DATA_SUFFIXES, language_of
 
 
 class Files:
+    """These are the files of one load. It notes which of them are picked up, so that the rest can be reported."""
+
     def __init__(self, tree: FileTree, hidden: Mapping[str, Sequence[Secret]] | None = None) -> None:
         """Each file is read as if it lacked the secrets that `hidden` has for it."""
         self.tree = tree
@@ -25,10 +30,17 @@ class Files:
         self.homes = homes_in(tree, self.paths)
         self.used: set[str] = set()
         """Holds the files that an entry, a schema or a setting has picked up."""
-        self.search_paths: Sequence[str] = ()
-        self.expected: Iterable[str] = ()
         self._as_listed = frozenset(self.paths)
         self._by_folded = {path.casefold(): path for path in self.paths}
+
+    @cached_property
+    def search_paths(self) -> Sequence[str]:
+        """Gives the folders that catalog.yaml names for imports. Whoever reads the settings reports their faults."""
+        with suppress(FindingsError):
+            for file in filter(None, map(self.find, SETTINGS_FILES)):
+                document = self.peek(file)
+                return search_paths_in(read_form(document, SETTINGS.name), Location(document))
+        return ()
 
     def take_as_read(self, sources: Iterable[Source]) -> None:
         """`sources` come from an earlier load of the same files."""

@@ -19,7 +19,7 @@ from eventbook.loading.handles import parse_handle
 from eventbook.model import paths
 from eventbook.model.bad_value import BadValueError
 from eventbook.model.duration import Duration
-from eventbook.model.errors import FindingsError
+from eventbook.model.errors import FindingsError, fault_at
 from eventbook.model.finding import Finding
 from eventbook.model.location import Location, Pointer
 from eventbook.model.suggest import did_you_mean
@@ -85,7 +85,7 @@ class _Reader:
         """These values replace their text once the file is known to be valid."""
 
     def _fault(self, pointer: Pointer, rule: str, wording: Words, remedy: str | None, /, **arguments: object) -> None:
-        self.faults += FindingsError.at(Location(self._document, pointer), rule, wording, remedy, **arguments).findings
+        self.faults.append(fault_at(Location(self._document, pointer), rule, wording, remedy, **arguments))
 
     def tidy(self, value: Any, schema: dict[str, Any], pointer: Pointer) -> Any:
         if "items" in schema:

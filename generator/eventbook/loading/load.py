@@ -12,7 +12,7 @@ from eventbook.loading.contract_files import Files
 from eventbook.loading.earlier import Earlier
 from eventbook.loading.entries import Surroundings, build_event, read_schema, schema_files
 from eventbook.loading.forms import read_form
-from eventbook.loading.ownership import Declaration, Ownership, of_the_hub
+from eventbook.loading.ownership import Declaration, Ownership, declared_twice, only_for_the_hub
 from eventbook.loading.samples import read_samples
 from eventbook.loading.settings import read_settings
 from eventbook.loading.strays import examine, is_api_document
@@ -21,6 +21,7 @@ from eventbook.model.catalog import Catalog, Named, Settings, Stray
 from eventbook.model.errors import FindingsError, LoadError
 from eventbook.model.event import Event
 from eventbook.model.finding import Finding
+from eventbook.model.grouping import grouped
 from eventbook.model.location import Location
 from eventbook.model.members import HUB_KINDS
 from eventbook.model.resources import EVENT, NAMED_KINDS, SETTINGS, Kind, default_name, kind_of
@@ -61,16 +62,22 @@ class _Loader:
         files.take_as_read(earlier.sources if earlier else ())
         self._schemas = SchemaLibrary(files)
         self.faults: list[Finding] = []
-        self._set_aside: dict[str, list[Stray]] = {}
-        self._by_kind: dict[Kind | None, list[str]] = {}
+        self._unread: dict[str, list[Stray]] = {}
+        """Says why each file that may be a user's own cannot be read as its folder's kind."""
+        self._by_kind = grouped(self._kinds())
+        self._settings = self._read_settings()
+        self._ownership = Ownership(files.homes, self._settings.members)
+
+    def _kinds(self) -> Iterator[tuple[Kind | None, str]]:
+        """Gives each file with its kind, but for those that a member may not have."""
+        files = self._files
         for file in files.paths:
             kind = kind_of(files.homes.as_own(file))
             if kind in HUB_KINDS and files.homes.member_of(file):
-                self.faults += of_the_hub(file, kind)
+                self.faults.append(only_for_the_hub(file, kind))
                 files.used.add(file)
             else:
-                self._by_kind.setdefault(kind, []).append(file)
-        self._ownership = Ownership(files.homes, {})
+                yield kind, file
 
     @contextmanager
     def _collecting(self) -> Iterator[None]:
@@ -80,9 +87,7 @@ class _Loader:
             self.faults += error.findings
 
     def load(self) -> Catalog:
-        settings = self._settings()
-        self._files.search_paths = settings.proto_paths
-        self._ownership = Ownership(self._files.homes, settings.members)
+        settings = self._settings
         described = {kind.name: self._described(kind) for kind in NAMED_KINDS}
         subscriptions = list(named.read_subscriptions(described["service"]))
         forms = self._entries()
@@ -90,7 +95,7 @@ class _Loader:
         samples = read_samples(self._files, versions, settings.envelope)
         self.faults += samples.faults
         retentions = {name: topic.values.get("retention") for name, topic in described["topic"].items()}
-        by_event = named.grouped((one.event, one) for one in subscriptions)
+        by_event = grouped((one.event, one) for one in subscriptions)
         around = Surroundings(self._files, self._schemas, settings, retentions, by_event, samples.by_entry)
         events = self._events(forms, around)
         self.faults += self._ownership.faults(events, described["service"], described["topic"])
@@ -100,9 +105,9 @@ class _Loader:
         return Catalog(settings, events, named.link(described, events, subscriptions), strays, self._files.sources())
 
     def _twice(self, what: Words, first: Location, second: Location) -> None:
-        self.faults += self._ownership.twice(what, first, second)
+        self.faults.append(declared_twice(what, first, second, self._files.homes))
 
-    def _settings(self) -> Settings:
+    def _read_settings(self) -> Settings:
         with self._collecting():
             documents = [self._files.document(file) for file in self._by_kind.get(SETTINGS, ())]
             if len(documents) > 1:
@@ -128,22 +133,19 @@ class _Loader:
             with self._collecting():
                 if is_api_document(self._files.peek(file).data):
                     continue
-                if kind.may_be_foreign and self._is_set_aside(kind, file):
+                try:
+                    form = self._form(file, kind)
+                except FindingsError as error:
+                    if not kind.may_be_foreign:
+                        self._files.used.add(file)
+                        raise
+                    self._unread[file] = [_as_stray(kind, file, fault) for fault in error.findings]
                     continue
-                form, where = self._form(file, kind), Location(self._files.document(file))
+                where = Location(self._files.document(file))
                 yield Named(form.get("name", default_name(file)), form, where), where
 
     def _form(self, file: str, kind: Kind) -> dict[str, Any]:
-        return (self._earlier and self._earlier.forms.get(file)) or read_form(self._files.document(file), kind.name)
-
-    def _is_set_aside(self, kind: Kind, file: str) -> bool:
-        try:
-            read_form(self._files.peek(file), kind.name)
-        except FindingsError as error:
-            self._set_aside[file] = [
-                Stray(kind.name, file, one.message, one.remedy or "", line=one.line or 1) for one in error.findings
-            ]
-        return file in self._set_aside
+        return (self._earlier and self._earlier.forms.get(file)) or read_form(self._files.peek(file), kind.name)
 
     def _entries(self) -> dict[str, dict[str, Any]]:
         """Gives each entry's values, which are empty for one that cannot be read."""
@@ -158,7 +160,7 @@ class _Loader:
         events = []
         entries = [(form, Location(self._files.document(file))) for file, form in forms.items() if form]
         unknown = (one for one in entries if not self._known_event(one[1].file, around))
-        self._files.expected = (file for form, where in unknown for file in schema_files(form, where, self._files))
+        self._schemas.read_ahead(file for form, where in unknown for file in schema_files(form, where, self._files))
         self._ownership.settle_moves(
             EVENT, [Declaration(one["eventType"], at, one["eventVersion"]) for one, at in entries]
         )
@@ -191,4 +193,8 @@ class _Loader:
                     if stray := examine(self._files, file):
                         yield stray
                     else:
-                        yield from self._set_aside.get(file, ())
+                        yield from self._unread.get(file, ())
+
+
+def _as_stray(kind: Kind, file: str, fault: Finding) -> Stray:
+    return Stray(kind.name, file, fault.message, fault.remedy or "", line=fault.line or 1)

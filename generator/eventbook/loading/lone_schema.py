@@ -7,12 +7,9 @@ from pathlib import Path
 
 from eventbook.files.tree import Folder, from_here, is_ignored, read_bytes
 from eventbook.loading.contract_files import Files
-from eventbook.loading.forms import read_form
-from eventbook.loading.settings import proto_paths_in
 from eventbook.model.errors import FindingsError, UsageError
 from eventbook.model.finding import Finding
-from eventbook.model.location import Location
-from eventbook.model.resources import CONTRACTS, SETTINGS, YAML_SUFFIXES
+from eventbook.model.resources import CONTRACTS
 from eventbook.model.schema import Schema
 from eventbook.schemas.languages import JSON_SCHEMA, language_of
 from eventbook.schemas.library import SchemaLibrary, looks_like_schema
@@ -44,11 +41,8 @@ class LoneSchema(Folder):
         super().__init__(self._top)
 
     def schema(self) -> Schema:
-        files = Files(self)
         try:
-            if not language_of(self._path).is_data:
-                files.search_paths = _search_paths(files)
-            schema = SchemaLibrary(files).read_file(self._path, self._fragment)
+            schema = SchemaLibrary(Files(self)).read_file(self._path, self._fragment)
             if schema.faults:  # only a stored catalog has to open with such a schema
                 raise FindingsError(schema.faults)
             rows = schema.flatten()
@@ -76,15 +70,6 @@ class LoneSchema(Folder):
 
     def read(self, path: str) -> bytes:
         return read_bytes(self._file, path) if path == self._path else super().read(path)
-
-
-def _search_paths(files: Files) -> tuple[str, ...]:
-    """Gives those of the catalog that the file lies in, if there is one."""
-    for suffix in YAML_SUFFIXES:
-        if file := files.find(SETTINGS.glob + suffix):
-            document = files.peek(file)
-            return proto_paths_in(read_form(document, "catalog"), Location(document))
-    return ()
 
 
 def _reach(file: Path, working: Path) -> Path:

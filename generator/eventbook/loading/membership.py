@@ -16,7 +16,7 @@ from eventbook.loading.repository import Before, Repository, has_its_settings, r
 from eventbook.model.catalog import Catalog
 from eventbook.model.errors import FindingsError, LoadError
 from eventbook.model.finding import Finding
-from eventbook.model.members import HUB_KINDS, Hub, folder_of, in_copy
+from eventbook.model.members import HUB_KINDS, Hub, folder_of, home_called, in_copy
 from eventbook.model.resources import CONTRACTS, EVENT, SERVICE, kind_of
 from eventbook.model.rule_table import RULES
 from eventbook.model.words import Phrase, Words, counted, listed, with_replaced
@@ -190,8 +190,7 @@ class Membership(Repository):
             return one  # it is no contract, such as a hint for editors
         homes = homes_in(self._hub, [one.file])
         member, place = homes.member_of(one.file), homes.as_own(one.file) + (f":{one.line}" if one.line else "")
-        home = Phrase("the member `{name}`", name=member) if member else "the hub"
-        wording = Phrase("In {home}, at `{place}`: {what}", home=home, place=place, what=one.wording)
+        wording = Phrase("In {home}, at `{place}`: {what}", home=home_called(member), place=place, what=one.wording)
         events = self._head.find(one.event, one.version) if self._head and one.event else ()
         entries = ((path, event.location.line) for event in events if (path := self.own_path(event.location.file)))
         file, line = next(entries, (self._where.file, self._where.line))

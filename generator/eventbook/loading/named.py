@@ -7,6 +7,7 @@ from eventbook.loading.flows import build_flow
 from eventbook.loading.forms import placed
 from eventbook.model.catalog import Domain, Named, Service, Team, Topic
 from eventbook.model.event import Event, Subscription
+from eventbook.model.grouping import grouped
 from eventbook.model.resources import extensions
 
 _Item = TypeVar("_Item")
@@ -18,13 +19,10 @@ def by_name(name: str) -> tuple[str, str]:
     return name.casefold(), name
 
 
-def grouped(pairs: Iterable[tuple[str | None, _Item]], also: Iterable[str] = ()) -> dict[str, tuple[_Item, ...]]:
+def _in_name_order(pairs: Iterable[tuple[str | None, _Item]], also: Iterable[str] = ()) -> dict[str, tuple[_Item, ...]]:
     """Gives the items of each name, with the names sorted. The names in `also` are there even without items."""
-    groups: dict[str, list[_Item]] = {name: [] for name in also}
-    for name, item in pairs:
-        if name:
-            groups.setdefault(name, []).append(item)
-    return {name: tuple(groups[name]) for name in sorted(groups, key=by_name)}
+    groups = grouped(pairs)
+    return {name: tuple(groups.get(name, ())) for name in sorted({*also, *filter(None, groups)}, key=by_name)}
 
 
 def read_subscriptions(services: Described) -> Iterator[Subscription]:
@@ -55,11 +53,11 @@ def link(
     def each(
         kind: str, members: Iterable[tuple[str | None, _Item]], also: Iterable[str] = ()
     ) -> Iterator[tuple[str, Mapping[str, Any], Any, tuple[_Item, ...]]]:
-        for name, own in grouped(members, [*described[kind], *also]).items():
+        for name, own in _in_name_order(members, [*described[kind], *also]).items():
             file = described[kind].get(name) or Named(name, {}, None)
             yield name, file.values, file.location, own
 
-    consumed = grouped((one.service, one) for one in sorted(subscriptions, key=lambda one: by_name(one.event)))
+    consumed = _in_name_order((one.service, one) for one in sorted(subscriptions, key=lambda one: by_name(one.event)))
     services = {}
     for name, values, where, own in each("service", ((name, event) for event in events for name in event.producers)):
         stated = values.get("team"), values.get("domain"), values.get("repository")
@@ -73,7 +71,7 @@ def link(
         settings = values.get("retention"), values.get("partitions"), cleanup, protocol, values.get("parameters", {})
         topics[name] = Topic(name, values, where, *settings, own, carried)
 
-    members = grouped((service.domain, service.name) for service in services.values())
+    members = _in_name_order((service.domain, service.name) for service in services.values())
     domains = {}
     for name, values, where, own in each("domain", ((event.domain, event) for event in events), members):
         publishers = (producer for event in own if event.kind == "event" for producer in event.producers)
@@ -82,8 +80,8 @@ def link(
 
     flows = {name: build_flow(file) for name, file in described["flow"].items()}
 
-    owned = grouped((domain.team, domain.name) for domain in domains.values())
-    led = grouped((flow.team, flow.name) for flow in flows.values())
+    owned = _in_name_order((domain.team, domain.name) for domain in domains.values())
+    led = _in_name_order((flow.team, flow.name) for flow in flows.values())
     staff = ((one.team, one.name) for one in services.values())
     teams = {}
     for name, values, where, staffed in each("team", staff, [*owned, *led]):

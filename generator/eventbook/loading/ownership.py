@@ -4,11 +4,12 @@ from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from eventbook.model.catalog import Named, Stray
-from eventbook.model.errors import FindingsError
+from eventbook.model.errors import fault_at
 from eventbook.model.event import Event
 from eventbook.model.finding import Finding
-from eventbook.model.location import Location
-from eventbook.model.members import Homes, Member
+from eventbook.model.grouping import grouped
+from eventbook.model.location import Location, WholeFile
+from eventbook.model.members import Homes, Member, home_called
 from eventbook.model.resources import EVENT, SERVICE, Kind
 from eventbook.model.words import Phrase, Words
 
@@ -40,15 +41,6 @@ class Ownership:
                 remedy = "Delete it, with the files that only it uses."
                 self.set_aside[one.where.file] = Stray("declaration", one.where.file, str(cause), remedy)
 
-    def twice(self, what: Words, first: Location, second: Location) -> list[Finding]:
-        homes = self._home(first), self._home(second)
-        if homes[0] == homes[1]:
-            message = Phrase("{what} is declared twice: here and at {first}.", what=what, first=first)
-            return FindingsError.at(second, "declared-twice", message, "Change or delete one of them.").findings
-        template = "{what} is claimed by both {one} and {other}: here and at {first}."
-        message = Phrase(template, what=what, one=_called(homes[1]), other=_called(homes[0]), first=first)
-        return FindingsError.at(second, "declared-twice", message, f"Change or delete one of them. {_TAKES}").findings
-
     def faults(
         self, events: Sequence[Event], services: Mapping[str, Named], topics: Mapping[str, Named]
     ) -> Iterator[Finding]:
@@ -58,17 +50,14 @@ class Ownership:
         standing = [event for event in events if event.location.file not in self.set_aside]
         yield from self._rivals(EVENT, (Declaration(one.type, one.location.at("eventType")) for one in standing))
         yield from self._rivals(SERVICE, self._service_claims(standing, services))
-        carriers: dict[str, list[Event]] = {}
-        for event in events:
-            for topic in event.stated_topics:
-                carriers.setdefault(topic, []).append(event)
+        carriers = grouped((topic, event) for event in events for topic in event.stated_topics)
         for name, where in ((name, topic.location) for name, topic in topics.items() if topic.location):
             homes = [self._home(event.location) for event in carriers.get(name, ())]
             if homes and self._home(where) not in (None, *homes, self._takers.get(name)):
                 template = "The topic `{name}` carries events of {other}, as at {first}, and none of {one}."
-                sides = {"one": _called(self._home(where)), "other": _called(homes[0])}
+                sides = {"one": home_called(self._home(where)), "other": home_called(homes[0])}
                 message = Phrase(template, name=name, first=carriers[name][0].location, **sides)
-                yield from FindingsError.at(where, "not-its-own", message, f"Delete this file. {_TAKES}").findings
+                yield fault_at(where, "not-its-own", message, f"Delete this file. {_TAKES}")
 
     def _service_claims(self, events: Iterable[Event], services: Mapping[str, Named]) -> Iterator[Declaration]:
         """A file claims a service, and so does a member's `owner`. The hub's events may have any owner."""
@@ -88,7 +77,9 @@ class Ownership:
         for name, by_home in by_name.items():
             first, *others = by_home.values()
             for other in others:
-                yield from self.twice(Phrase("The {kind} `{name}`", kind=kind.name, name=name), first, other)
+                yield declared_twice(
+                    Phrase("The {kind} `{name}`", kind=kind.name, name=name), first, other, self._homes
+                )
 
     def _is_taken(self, one: Declaration) -> bool:
         return one.name in self._takers and self._takers[one.name] == self._home(one.where)
@@ -97,10 +88,17 @@ class Ownership:
         return self._homes.member_of(where.file)
 
 
-def of_the_hub(file: str, kind: Kind) -> list[Finding]:
+def declared_twice(what: Words, first: Location, second: Location, homes: Homes) -> Finding:
+    """Gives the fault at `second`, which names both homes if they differ."""
+    one, other = homes.member_of(second.file), homes.member_of(first.file)
+    if one == other:
+        message = Phrase("{what} is declared twice: here and at {first}.", what=what, first=first)
+        return fault_at(second, "declared-twice", message, "Change or delete one of them.")
+    template = "{what} is claimed by both {one} and {other}: here and at {first}."
+    message = Phrase(template, what=what, one=home_called(one), other=home_called(other), first=first)
+    return fault_at(second, "declared-twice", message, f"Change or delete one of them. {_TAKES}")
+
+
+def only_for_the_hub(file: str, kind: Kind) -> Finding:
     message = Phrase("A {kind} is the hub's to declare, and not a member's.", kind=kind.name)
-    return FindingsError.in_file(file, 1, "not-its-own", message, "Move this file to the hub.").findings
-
-
-def _called(member: str | None) -> Words:
-    return Phrase("the member `{member}`", member=member) if member else "the hub"
+    return fault_at(Location(WholeFile(file)), "not-its-own", message, "Move this file to the hub.")

@@ -6,7 +6,7 @@ from eventbook.files.tree import FileTree
 from eventbook.loading.earlier import Earlier
 from eventbook.loading.load import load_catalog
 from eventbook.model.catalog import Catalog
-from eventbook.model.errors import FindingsError, LoadError
+from eventbook.model.errors import FindingsError, LoadError, fault_at
 from eventbook.model.location import Location, Source
 from eventbook.model.secrets import Secret
 
@@ -24,5 +24,4 @@ def without_secrets(
     except LoadError:
         message = "This looks like a secret. The contracts cannot be read without it, so nothing is published."
         places = (Location(source, one.pointer) for source, secrets in found.items() for one in secrets)
-        errors = (FindingsError.at(where, "secret-in-contract", message, "Remove it.") for where in places)
-        raise FindingsError(finding for error in errors for finding in error.findings) from None
+        raise FindingsError(fault_at(where, "secret-in-contract", message, "Remove it.") for where in places) from None

@@ -1,13 +1,14 @@
 """Reads catalog.yaml."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from eventbook.files.document import Document
 from eventbook.loading.classify import classify, level_named
 from eventbook.loading.forms import read_form
 from eventbook.loading.remotes import links_in
+from eventbook.loading.search_paths import search_paths_in
 from eventbook.loading.subjects import read_registry
 from eventbook.model import paths
 from eventbook.model.catalog import Classifications, OtherEvents, Server, Settings
@@ -15,9 +16,8 @@ from eventbook.model.errors import FindingsError
 from eventbook.model.event import Envelope
 from eventbook.model.field import Field
 from eventbook.model.location import Location
-from eventbook.model.resources import extensions
+from eventbook.model.resources import SETTINGS, extensions
 from eventbook.model.suggest import did_you_mean
-from eventbook.schemas.files import relative_to
 from eventbook.schemas.library import SchemaLibrary
 
 LEVELS = ("public", "internal-reference", "internal-business", "confidential-business", "pii", "sensitive-pii")
@@ -33,7 +33,7 @@ _USUAL_NAMES = {
 
 
 def read_settings(document: Document, schemas: SchemaLibrary) -> Settings:
-    form = read_form(document, "catalog")
+    form = read_form(document, SETTINGS.name)
     where = Location(document)
     classifications = _classifications(form, where)
     envelope = form.get("envelope")
@@ -55,24 +55,11 @@ def read_settings(document: Document, schemas: SchemaLibrary) -> Settings:
         members=links.members,
         hub=links.hub,
         registry=read_registry(form["registry"], where.at("registry")) if "registry" in form else None,
-        proto_paths=proto_paths_in(form, where),
+        search_paths=search_paths_in(form, where),
         extensions=extensions(form),
         values=form,
         location=where,
     )
-
-
-def proto_paths_in(form: dict[str, Any], where: Location) -> tuple[str, ...]:
-    return tuple(_folders(form.get("protoPaths", ()), where.at("protoPaths")))
-
-
-def _folders(written: Sequence[str], where: Location) -> Iterator[str]:
-    for index, one in enumerate(written):
-        folder = relative_to(where, one)
-        if folder is None:
-            message = "`{written}` leads outside the folder that holds contracts/."
-            raise FindingsError.at(where.at(index), "escaping-reference", message, written=one)
-        yield folder
 
 
 def _classifications(form: dict[str, Any], where: Location) -> Classifications:

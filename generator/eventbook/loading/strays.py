@@ -7,7 +7,7 @@ from eventbook.loading.samples import NAMING
 from eventbook.model.catalog import Stray
 from eventbook.model.errors import FindingsError
 from eventbook.model.resources import CONTRACTS, EVENT, NAMED_KINDS, SETTINGS, kind_of
-from eventbook.schemas.languages import DATA_SUFFIXES
+from eventbook.schemas.languages import DATA_SUFFIXES, language_of
 from eventbook.schemas.library import looks_like_schema
 
 _DATA = r"\.(ya?ml?|json)(\.txt)?$"
@@ -33,8 +33,10 @@ def is_api_document(data: object) -> bool:
 
 def _is_in_a_library(files: Files, file: str) -> bool:
     """A folder that is searched for imports is often a whole library, of which few files are needed."""
+    if not language_of(file).uses_search_paths:
+        return False
     folders = tuple(f"{one}/" for one in files.search_paths if one not in (".", CONTRACTS))
-    return file.lower().endswith(".proto") and files.homes.as_own(file).startswith(folders)
+    return files.homes.as_own(file).startswith(folders)
 
 
 def examine(files: Files, file: str) -> Stray | None:

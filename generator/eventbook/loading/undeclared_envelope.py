@@ -35,7 +35,7 @@ class UndeclaredEnvelope(NamedTuple):
 def undeclared_envelope(catalog: Catalog) -> UndeclaredEnvelope | None:
     if catalog.settings.envelope:
         return None
-    able = [one for one in catalog.events if one.fields and takes_envelope(one.schema) and not _opts_out(one)]
+    able = [one for one in catalog.events if one.fields and takes_envelope(one.schema) and "envelope" not in one.values]
     wrappers = {event: name for event in able for name in _WRAPPERS if _is_wrapped_in(event, name)}
     if not wrappers:
         return None
@@ -49,10 +49,6 @@ def undeclared_envelope(catalog: Catalog) -> UndeclaredEnvelope | None:
         if payload in stray.fields
     ]
     return UndeclaredEnvelope(payload, events, others, max(ranked)[2] if ranked else None, tuple(fields))
-
-
-def _opts_out(event: Event) -> bool:
-    return event.location.source.data.get("envelope") is not None
 
 
 def _is_wrapped_in(event: Event, name: str) -> bool:

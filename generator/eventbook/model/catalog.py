@@ -74,8 +74,8 @@ class Settings(NamedTuple):
     members: Mapping[str, Member]
     hub: Hub | None
     registry: RegistrySettings | None
-    proto_paths: tuple[str, ...]
-    """Protobuf's imports are looked for in these folders, whose paths start at the catalog's root."""
+    search_paths: tuple[str, ...]
+    """A schema's imports are looked for in these folders, whose paths start at the catalog's root."""
     extensions: Mapping[str, Any]
     values: Mapping[str, Any]
     """Holds what the file states, by key."""

@@ -22,6 +22,11 @@ class UsageError(EventbookError):
         super().__init__(worded(wording, arguments))
 
 
+def fault_at(where: Location, rule: str, wording: Words, remedy: str | None = None, /, **arguments: object) -> Finding:
+    """Gives the finding for a fault in a user's file, to be gathered with others before any is raised."""
+    return Finding(rule, "error", worded(wording, arguments), remedy, where.file, where.line)
+
+
 class FindingsError(EventbookError):
     """Users' files have faults. The exit status is 1."""
 
@@ -31,7 +36,7 @@ class FindingsError(EventbookError):
 
     @classmethod
     def at(cls, where: Location, rule: str, wording: Words, remedy: str | None = None, /, **arguments: object) -> Self:
-        return cls([Finding(rule, "error", worded(wording, arguments), remedy, where.file, where.line)])
+        return cls([fault_at(where, rule, wording, remedy, **arguments)])
 
     @classmethod
     def in_file(

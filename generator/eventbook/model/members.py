@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from eventbook.model.location import Location
 from eventbook.model.resources import CONTRACTS, DOMAIN, FLOW, SETTINGS, TEAM, YAML_SUFFIXES
+from eventbook.model.words import Phrase, Words
 
 MEMBERS = f"{CONTRACTS}/members"
 MEMBER_KEYS = ("hub", "title", "description", "version")
@@ -80,6 +81,11 @@ def folder_name(file: str) -> str | None:
         return None
     name, slash, _ = file.removeprefix(f"{MEMBERS}/").partition("/")
     return name if slash else None
+
+
+def home_called(member: str | None) -> Words:
+    """Gives the words for a member or, with none, for the hub."""
+    return Phrase("the member `{member}`", member=member) if member else "the hub"
 
 
 class Homes(NamedTuple):

@@ -39,7 +39,7 @@ KINDS = (
 )
 NAMED_KINDS = tuple(kind for kind in KINDS if kind.folder)
 _BY_FOLDER = {kind.folder: kind for kind in NAMED_KINDS}
-_SETTINGS_FILES = frozenset(SETTINGS.glob + suffix for suffix in YAML_SUFFIXES)
+SETTINGS_FILES = tuple(SETTINGS.glob + suffix for suffix in YAML_SUFFIXES)
 _NAMED_FILE = re.compile(rf"{CONTRACTS}/([^/]+)/.*(?<!\.schema)\.ya?ml", re.DOTALL)
 
 
@@ -50,12 +50,12 @@ def kind_of(file: str) -> Kind | None:
         return EVENT
     if named := _NAMED_FILE.fullmatch(lower):
         return _BY_FOLDER.get(named[1])
-    return SETTINGS if lower in _SETTINGS_FILES else None
+    return SETTINGS if lower in SETTINGS_FILES else None
 
 
 def settings_files(files: Iterable[str]) -> list[str]:
     """Gives those that are a catalog.yaml. A sound catalog has one at most."""
-    return [file for file in files if file.lower() in _SETTINGS_FILES]
+    return [file for file in files if file.lower() in SETTINGS_FILES]
 
 
 def default_name(file: str) -> str:

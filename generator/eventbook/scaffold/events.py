@@ -6,9 +6,8 @@ from eventbook.files.overlay import Overlay
 from eventbook.loading.repository import Repository
 from eventbook.model.errors import LoadError, UsageError
 from eventbook.model.event import Envelope, Event
-from eventbook.model.members import folder_name
+from eventbook.model.members import folder_name, home_called
 from eventbook.model.version import Version
-from eventbook.model.words import Phrase
 from eventbook.scaffold.create import Plan, as_bytes
 from eventbook.scaffold.first_version import envelope_for, first_version
 from eventbook.scaffold.next_version import NextVersion, following
@@ -22,8 +21,7 @@ def plan_event(
     catalog, tree = source.load(), source.own
     if latest := next(reversed(catalog.find(name)), None):
         if source.own_path(latest.location.file) is None:
-            member = folder_name(latest.location.file)
-            home = Phrase("the member `{member}`", member=member) if member else "the hub"
+            home = home_called(folder_name(latest.location.file))
             raise UsageError("`{name}` belongs to {home}. Add its next version there.", name=name, home=home)
         version = version or following(latest.version)
         if version <= latest.version:

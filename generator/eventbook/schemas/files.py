@@ -1,7 +1,7 @@
 """A schema reader needs these things from the loader."""
 
 import posixpath
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from eventbook.model.errors import FindingsError
@@ -39,10 +39,10 @@ class CatalogFiles(SchemaFiles, Protocol):
     paths: Sequence[str]
     """These are the files under `contracts/`."""
     used: set[str]
-    search_paths: Sequence[str]
-    """Imports are looked for in these folders too."""
-    expected: Iterable[str]
-    """Entries are about to ask for these files. A reader that is quicker with all at once may go through them, once."""
+
+    @property
+    def search_paths(self) -> Sequence[str]:
+        """Imports are looked for in these folders too."""
 
     def peek_text(self, path: str) -> str:
         """Reads a file as `text` does, but the file does not count as used."""
@@ -61,6 +61,10 @@ class Reader(Protocol):
     """Reads the schemas of one language in one catalog. Faults raise `FindingsError`."""
 
     def read(self, request: Request, /) -> Schema: ...
+
+    def read_ahead(self, files: Sequence[str]) -> None:
+        """Hears which files are about to be asked for, in case it is quicker with all at once. It raises nothing."""
+        return
 
 
 def relative_to(where: Location, written: str) -> str | None:

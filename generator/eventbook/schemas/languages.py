@@ -33,6 +33,8 @@ class Language(NamedTuple):
     """These are the words by which a media type, such as AsyncAPI's `schemaFormat`, names the language."""
     is_data: bool = False
     """Its files are JSON or YAML."""
+    uses_search_paths: bool = False
+    """Its imports are also looked for in the folders that catalog.yaml names."""
     standalone_suffix: str | None = None
     enclose: Callable[[Envelope, Schema | None, str, Version], Schema] | None = None
     """Puts an envelope around the payload of an event's version. Without it, a schema describes the whole message."""
@@ -175,6 +177,7 @@ LANGUAGES = (
         (".proto",),
         _protobuf_reader,
         ("protobuf",),
+        uses_search_paths=True,
         without_secrets=_protobuf_without_secrets,
         starter=_protobuf_starter,
         exporter=_protobuf_exporter,

@@ -1,9 +1,11 @@
 """Turns an entry's `schema` into a `Schema`, in whichever language it is."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from eventbook.model.errors import FindingsError
 from eventbook.model.event import Envelope
+from eventbook.model.grouping import grouped
 from eventbook.model.location import Location
 from eventbook.model.schema import Schema
 from eventbook.model.version import Version
@@ -30,10 +32,17 @@ class SchemaLibrary:
 
     def read_file(self, file: str, fragment: str = "", where: Location | None = None, name: str = "") -> Schema:
         """`name` is the type of the event that asks."""
-        language = language_of(file)
-        if language.name not in self._readers:
-            self._readers[language.name] = language.reader(self._files)
-        return self._readers[language.name].read(Request(file, fragment, where, name))
+        return self._reader(language_of(file).name).read(Request(file, fragment, where, name))
+
+    def read_ahead(self, files: Iterable[str]) -> None:
+        """Tells each language's reader which of its files are about to be read."""
+        for language, own in grouped((language_of(file).name, file) for file in files).items():
+            self._reader(language).read_ahead(own)
+
+    def _reader(self, language: str) -> Reader:
+        if language not in self._readers:
+            self._readers[language] = BY_NAME[language].reader(self._files)
+        return self._readers[language]
 
     def read_json(self, written: Any, where: Location) -> Schema:
         """Reads an envelope or headers, which no other language can describe."""

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import Any, NamedTuple
+from typing import Any
 
 from eventbook.model.field import Field
 from eventbook.model.finding import Finding
@@ -11,7 +12,7 @@ from eventbook.model.graph import reached
 from eventbook.model.location import Location, WholeFile
 from eventbook.model.schema import Embedded, Incompatibility, Remark, Schema, Violation
 from eventbook.model.words import Phrase
-from eventbook.schemas.files import Request, SchemaFiles, relative_to
+from eventbook.schemas.files import Reader, Request, SchemaFiles, relative_to
 
 _NAMES_A_FILE = re.compile(
     r"""\b(?:import(?:[ \t]+(?:public|weak|idl|protocol|schema))?|include|schemaLocation[ \t]*=)"""
@@ -68,7 +69,8 @@ class OpaqueSchema(Schema):
         return ()
 
 
-class OpaqueReader(NamedTuple):
+@dataclass(frozen=True)
+class OpaqueReader(Reader):
     language: str
     files: SchemaFiles
 

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from eventbook.model import limits
-from eventbook.model.errors import FindingsError
+from eventbook.model.errors import FindingsError, fault_at
 from eventbook.model.finding import Finding
 from eventbook.model.location import Location, Source
 from eventbook.model.suggest import did_you_mean
@@ -58,7 +58,7 @@ class Parser:
     def _fault(
         self, where: Location, message: str, remedy: str | None, rule: str = "invalid-schema", /, **arguments: object
     ) -> Type:
-        self._faults += FindingsError.at(where, rule, message, remedy, **arguments).findings
+        self._faults.append(fault_at(where, rule, message, remedy, **arguments))
         return Type(_BROKEN, where)
 
     def _sound(self, kind: str, written: dict[str, Any], where: Location, owner: str) -> bool:

@@ -15,11 +15,11 @@ from eventbook.schemas.avro.names import Definition, Names
 from eventbook.schemas.avro.parser import Parser
 from eventbook.schemas.avro.schema import AvroSchema
 from eventbook.schemas.avro.types import Type
-from eventbook.schemas.files import Request, SchemaFiles
+from eventbook.schemas.files import Reader, Request, SchemaFiles
 from eventbook.schemas.flatten import past_limit
 
 
-class AvroReader:
+class AvroReader(Reader):
     def __init__(self, files: SchemaFiles) -> None:
         self._files = files
         self._names = Names(files)

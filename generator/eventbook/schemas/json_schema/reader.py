@@ -8,12 +8,12 @@ from functools import partial
 from typing import NamedTuple
 
 from eventbook.model import limits
-from eventbook.model.errors import FindingsError
+from eventbook.model.errors import FindingsError, fault_at
 from eventbook.model.grouping import grouped
 from eventbook.model.location import Location
 from eventbook.model.schema import Remark
 from eventbook.model.words import Phrase
-from eventbook.schemas.files import Request, SchemaFiles
+from eventbook.schemas.files import Reader, Request, SchemaFiles
 from eventbook.schemas.json_schema.definition import Definition
 from eventbook.schemas.json_schema.keywords import CONTAINERS, DEFINITIONS, Node
 from eventbook.schemas.json_schema.reading.discriminator import Families, choice_of
@@ -39,7 +39,7 @@ class _Use(NamedTuple):
     """A variant takes the common fields of the schema with the discriminator, and not its choice."""
 
 
-class JsonSchemaReader:
+class JsonSchemaReader(Reader):
     def __init__(self, files: SchemaFiles) -> None:
         self._files = files
         self._references = References(files)
@@ -123,7 +123,7 @@ class JsonSchemaReader:
         if use.scope is not None and self._scoped_left < 0:
             message = "Its dynamic references give more than the limit of {limit:,} different schemas."
             remedy, limit = "Use plain references.", limits.DYNAMIC_DEFINITIONS
-            definition.faults += FindingsError.at(where, "limit-exceeded", message, remedy, limit=limit).findings
+            definition.faults.append(fault_at(where, "limit-exceeded", message, remedy, limit=limit))
             return
         if use.is_inherited and (choice := choice_of(written)):
             written = {key: value for key, value in written.items() if key not in (choice, "unevaluatedProperties")}

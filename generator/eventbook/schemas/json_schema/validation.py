@@ -8,7 +8,7 @@ from typing import Any
 import jsonschema_rs
 from jsonschema_rs import ValidationError, Validator
 
-from eventbook.model.errors import FindingsError
+from eventbook.model.errors import fault_at
 from eventbook.model.finding import Finding
 from eventbook.model.suggest import did_you_mean
 from eventbook.model.words import Phrase
@@ -26,7 +26,7 @@ def schema_faults(definition: Definition) -> Iterator[Finding]:
     """Says where a normalised schema is not a schema at all."""
     if not isinstance(definition.node, dict | bool):
         message = "This is empty." if definition.node is None else "This is not a schema: a schema is a mapping."
-        yield from FindingsError.at(definition.location, "invalid-schema", message).findings
+        yield fault_at(definition.location, "invalid-schema", message)
     elif not _meta_validator().is_valid(definition.node):
         for error in _meta_validator().iter_errors(definition.node):
             node: Any = definition.node
@@ -38,7 +38,7 @@ def schema_faults(definition: Definition) -> Iterator[Finding]:
             message, remedy = _explain_fault(keyword, node, error)
             shown = json.dumps(node, ensure_ascii=False)[:80]
             wording = Phrase(message, keyword=keyword, value=shown, cause=describe(error))
-            yield from FindingsError.at(where, "invalid-schema", wording, remedy).findings
+            yield fault_at(where, "invalid-schema", wording, remedy)
 
 
 def _explain_fault(keyword: str, value: Any, error: ValidationError) -> tuple[str, str | None]:

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 from eventbook.model.errors import FindingsError
 from eventbook.model.finding import Finding
 from eventbook.model.schema import Schema
-from eventbook.schemas.files import CatalogFiles, Request
+from eventbook.schemas.files import CatalogFiles, Reader, Request
 from eventbook.schemas.opaque import OpaqueReader
 from eventbook.schemas.protobuf.choosing import Messages
 from eventbook.schemas.protobuf.compiled import Compiled
@@ -16,16 +16,15 @@ from eventbook.schemas.protobuf.schema import ProtobufSchema
 from eventbook.schemas.protobuf.types import LANGUAGE
 
 
-class ProtobufReader:
+class ProtobufReader(Reader):
     def __init__(self, files: CatalogFiles) -> None:
         self._files = files
         self._imports = Imports(files, files.search_paths)
         self._compiled: dict[str, Compiled | Sequence[Finding]] = {}
         self._messages: dict[str, Messages] = {}
         self._schemas: dict[tuple[str, str], ProtobufSchema] = {}
-        self._compile([file for file in files.expected if file.lower().endswith(".proto")])
 
-    def _compile(self, files: Sequence[str]) -> None:
+    def read_ahead(self, files: Sequence[str]) -> None:
         """Starting protoc costs more than compiling a hundred files, so all are compiled at once."""
         sound = []
         for file in dict.fromkeys(files):
@@ -41,7 +40,7 @@ class ProtobufReader:
         file = request.file
         self._files.text(file)
         if file not in self._compiled:
-            self._compile([file])
+            self.read_ahead([file])
         needed = self._imports.closure(file)
         self._files.used.update(one for path in needed for one in (path, *self._imports.copies[path]))
         compiled = self._compiled[file]
