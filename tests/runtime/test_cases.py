@@ -1,6 +1,7 @@
 import pytest
 
 import eventbook
+from runtime.wire.building import lone, proto
 from support import corpus
 
 TEXT = {"type": "string"}
@@ -81,6 +82,14 @@ def test_a_test_that_changes_its_case_spoils_no_other(catalog):
     assert all(case.message for case in contract.cases())
 
 
+def test_a_protobuf_case_has_the_names_that_read_gives(repo):
+    sample = {"orderId": "7", "firstLine": {"unitPrice": "5"}}
+    schema = proto("string order_id = 1; Line first_line = 2;", before="message Line { int64 unit_price = 1; }")
+    contract = lone(repo, schema, sample)
+    case = contract.cases()[0]
+    assert case.message == contract.read(case.raw) == {"order_id": "7", "first_line": {"unit_price": 5}}
+
+
 def test_real_catalogs_give_cases_that_read(catalog):
     contracts = [*catalog.contracts]
     for name in ("cdevents", "wikimedia"):
@@ -89,7 +98,8 @@ def test_real_catalogs_give_cases_that_read(catalog):
     assert len({case.id for case in cases}) == len(cases) > 500
     for case in cases:
         if case.valid:
-            assert case.contract.read(case.raw).keys() >= case.message.keys()  # Avro fills in defaults
+            # Binary has its defaults filled in, and Protobuf gives an unknown field no name.
+            assert case.message.keys() - case.contract.read(case.raw).keys() <= {"addedInALaterRevision"}
         else:
             with pytest.raises(case.error):
                 case.contract.read(case.raw)

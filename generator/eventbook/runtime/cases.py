@@ -81,6 +81,11 @@ def _delivered(contract: Check, message: Any, revision: Revision | None = None) 
     return Made(message, None, raw, headers, schema_id, writer)
 
 
+def _of_sample(contract: Check, sample: Any) -> Made:
+    """A sample may have union wrappers or Protobuf's JSON names. A case's message has the names that `read` gives."""
+    return _delivered(contract, sample)._replace(message=contract.schema.unwrapped(sample))
+
+
 def _invalid(contract: Check, read: _Read, sample: Sample) -> Iterator[tuple[str, Made]]:
     """A sample that only a producer must refuse, as for an undeclared field, is one that a consumer must handle.
 
@@ -91,7 +96,7 @@ def _invalid(contract: Check, read: _Read, sample: Sample) -> Iterator[tuple[str
     made = Made(message, _error_of(read, raw), raw, {})
     if made.error is None and not sample.unreadable:
         with suppress(CodecError):
-            made = _delivered(contract, message)
+            made = _of_sample(contract, message)
     yield "tolerated" if made.error is None else "skipped" if made.error is OtherEventError else "", made
 
 
@@ -110,7 +115,7 @@ def _valid(contract: Check, read: _Read, sample: Sample) -> Iterator[tuple[str, 
 
     made = None
     with suppress(CodecError):
-        made = _delivered(contract, deepcopy(sample.data)) if may_be_sent(sample.data) else None
+        made = _of_sample(contract, deepcopy(sample.data)) if may_be_sent(sample.data) else None
     if made is None:
         wording = "{file} is not a valid `{event}`. Run `eventbook lint`."
         raise ContractError(wording, file=sample.location.file, event=contract.label)
