@@ -13,6 +13,7 @@ from eventbook.loading.load import load_catalog
 sys.path.append(str(PROJECT / "tests"))
 from registries.servers import StandIn
 
+_LOAD = [sys.executable, "-c", "import eventbook; eventbook.load()"]
 _FINISHED = (0, 1)
 """Real catalogs have lint findings, so status 1 counts as a finished run."""
 
@@ -59,15 +60,13 @@ class Jobs:
         yield "`asyncapi`", run("asyncapi")
         yield "`import` of that document", self._import(root / "site/asyncapi.yaml")
         yield "`export`", run("export", "--service", self._service, "--out", self._scratch, before=self._empty_scratch)
+        yield "`eventbook.load` of that export", measure(_LOAD, self._scratch, self._runs)
         with closing(StandIn()) as registry:
             yield "`publish`", run("publish", "--registry", registry.url, runs=1)
             yield "`publish`, nothing to do", run("publish", "--registry", registry.url)
             yield "`import --registry`", self._import("--registry", registry.url)
         if html:
             yield "`site`", run("site", before=clear(root, "site", "build"), runs=1)
-        yield (
-            "`eventbook.load`",
-            measure([sys.executable, "-c", "import eventbook; eventbook.load()"], root, self._runs),
-        )
+        yield "`eventbook.load`", measure(_LOAD, root, self._runs)
         yield "`new`", run("new", "ThingHappened", runs=1)
         clear(root, "site", "build")()

@@ -40,3 +40,9 @@ def measure(command, folder, runs=1, before=None, statuses=(0,)):
             raise SystemExit(f"{command} exited with {status}:\n{done.stdout[-2000:]}{done.stderr[-2000:]}")
         costs.append(Cost(float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024) / 1e6))
     return min(costs)
+
+
+def table(header, rows):
+    for cells in (header, ["---"] * len(header), *rows):
+        print(f"| {' | '.join(map(str, cells))} |")
+    print(flush=True)

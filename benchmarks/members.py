@@ -1,28 +1,18 @@
-"""Times a hub of many members, and the gate in one of them: python benchmarks/members.py --members 100
+"""Times a hub of many members, and the gate in one of them.
 
 Each member is a git repository on this disk, with one synthetic service and its ten events.
 """
 
-import argparse
 import json
 import re
 import shutil
-import subprocess
-import sys
-import tempfile
 import time
-from pathlib import Path
 
-from measure import measure
+from catalogs import add_a_field, commit
+from measure import EVENTBOOK, measure, table
 from synthetic import build
 
 _MONEY = "https://schemas.example.com/money"
-_GIT = ["git", "-c", "user.name=eventbook", "-c", "user.email=eventbook@localhost"]
-
-
-def commit(repository):
-    for step in (["init", "-q"], ["add", "contracts"], ["commit", "-qm", "Start"]):
-        subprocess.run([*_GIT, *step], cwd=repository, check=True)
 
 
 def split(folder, members):
@@ -50,37 +40,32 @@ def split(folder, members):
 
 def time_a_sync(job, hub):
     start = time.monotonic()
-    cost = measure([sys.executable, "-m", "eventbook", "sync"], hub)
-    print(f"{job}: {cost}; {time.monotonic() - start:.1f} s by the clock")
+    return [job, measure([*EVENTBOOK, "sync"], hub), f"{time.monotonic() - start:.1f} s"]
 
 
 def time_the_gate(hub, member):
     """The member adds a field to each of its ten events."""
-    eventbook = [sys.executable, "-m", "eventbook"]
-    measure([*eventbook, "generate"], hub)
-    measure([*eventbook, "init", "--hub", hub.as_uri()], member)
+    measure([*EVENTBOOK, "generate"], hub)
+    measure([*EVENTBOOK, "init", "--hub", hub.as_uri()], member)
     for repository in (hub, member):
         commit(repository)
     for file in member.glob("contracts/events/**/*.schema.json"):
-        schema = json.loads(file.read_text())
-        schema["properties"]["addedNote"] = {"type": "string", "description": "Added."}
-        file.write_text(json.dumps(schema))
-    print(f"A member's sync: {measure([*eventbook, 'sync'], member)}")
-    print(f"The hub's check: {measure([*eventbook, 'check'], hub, runs=3)}")
-    print(f"A member's check --against: {measure([*eventbook, 'check', '--against', 'HEAD'], member, runs=3)}")
+        add_a_field(file)
+    yield time_a_sync("A member's `sync`", member)
+    yield ["The hub's `check`", measure([*EVENTBOOK, "check"], hub, runs=3), ""]
+    yield ["A member's `check --against`", measure([*EVENTBOOK, "check", "--against", "HEAD"], member, runs=3), ""]
 
 
-def main(members):
-    with tempfile.TemporaryDirectory() as folder:
-        hub = split(Path(folder), members)
-        time_a_sync("The first sync", hub)
-        shutil.rmtree(hub / ".eventbook-local")
-        time_a_sync("A sync in a fresh checkout", hub)
-        time_a_sync("A sync with nothing new", hub)
-        time_the_gate(hub, Path(folder, "service-0"))
+def costs(folder, members):
+    hub = split(folder, members)
+    yield time_a_sync("The first `sync`", hub)
+    shutil.rmtree(hub / ".eventbook-local")
+    yield time_a_sync("`sync` in a fresh checkout", hub)
+    yield time_a_sync("`sync` with nothing new", hub)
+    yield from time_the_gate(hub, folder / "service-0")
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--members", type=int, default=100)
-    main(**vars(parser.parse_args()))
+def time_a_hub(folder):
+    small, large = (list(costs(folder / str(members), members)) for members in (10, 100))
+    header = ["Job", "10 members", "By the clock", "100 members", "By the clock"]
+    table(header, [[*one, *other[1:]] for one, other in zip(small, large, strict=True)])

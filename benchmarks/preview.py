@@ -1,19 +1,16 @@
-"""Times `eventbook serve` from a save to the page: python benchmarks/preview.py --sizes 100 1000 5000
+"""Times `eventbook serve` from a save to the page.
 
 Like a tab, it waits for the server's news, and then fetches the event's page with its scripts and style sheets.
 """
 
-import argparse
 import json
 import re
 import socket
 import subprocess
 import sys
-import tempfile
 import time
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
-from pathlib import Path
 from queue import SimpleQueue
 from statistics import median
 from threading import Thread
@@ -21,7 +18,7 @@ from urllib.parse import urljoin
 
 import psutil
 import synthetic
-from catalogs import add_a_field, made, real_catalogs
+from catalogs import add_a_field
 
 from eventbook.files.tree import Folder
 from eventbook.loading.load import load_catalog
@@ -140,17 +137,3 @@ def rows(roots, runs):
     """Gives a table's rows, with a column for each of `roots`."""
     columns = [time_preview(root, runs) for root in roots.values()]
     return [[job, *(column.get(job, "") for column in columns)] for job in columns[0]]
-
-
-if __name__ == "__main__":
-    from run import table
-
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sizes", type=int, nargs="+", default=[100, 1000, 5000], metavar="EVENTS")
-    parser.add_argument("--runs", type=int, default=3)
-    parser.add_argument("--no-corpus", action="store_true")
-    options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as temporary:
-        folders = {f"{size:,} events": made(Path(temporary), events=size, seed=2) for size in options.sizes}
-        folders |= {} if options.no_corpus else real_catalogs(Path(temporary))
-        table(["To the page, by the clock (and in CPU)", *folders], rows(folders, options.runs))

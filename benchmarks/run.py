@@ -7,13 +7,16 @@ from pathlib import Path
 
 import changes
 import peer_inputs
+import preview
 import synthetic
 from catalogs import PROJECT, clear, made, real_catalogs
 from commands import Jobs
-from measure import EVENTBOOK, measure
-from traffic import write_traffic
+from measure import EVENTBOOK, measure, table
+from traffic import time_api, write_records, write_traffic
 
-MESSAGES = 200_000
+import members
+
+MESSAGES, RECORDS = 200_000, 50_000
 API = """
 import sys, eventbook
 catalog = eventbook.load(".")
@@ -23,12 +26,6 @@ for line in open("traffic.jsonl", "rb"):
     else:
         catalog.contracts[0].read(line)
 """
-
-
-def table(header, rows):
-    for cells in (header, ["---"] * len(header), *rows):
-        print(f"| {' | '.join(map(str, cells))} |")
-    print(flush=True)
 
 
 def ratios(small, large):
@@ -70,6 +67,20 @@ def time_messages(folder, args):
         cost = measure([*EVENTBOOK, "validate", "traffic.jsonl"] if " " in job else api, root, args.runs)
         rows.append([job, events, cost, f"{MESSAGES / cost.seconds:,.0f}"])
     table([f"{MESSAGES:,} messages", "Event types", "Cost, with start-up", "Messages a second"], rows)
+    costs = []
+    for language in synthetic.LANGUAGES:
+        root = made(folder, events=10, language=language)
+        write_records(root, root / "records.jsonl", RECORDS)
+        costs.append(measure([*EVENTBOOK, "validate", "records.jsonl"], root, args.runs))
+    table([f"{RECORDS:,} `kcat -J` records", *synthetic.LANGUAGES], [["`eventbook validate`", *costs]])
+    time_api()
+
+
+def time_previews(folder, args):
+    shapes = [(size, "json-schema") for size in (100, 1000, 5000)] + [(1000, "avro"), (1000, "protobuf")]
+    roots = {f"{size:,}, {name}": made(folder, events=size, seed=5, language=name) for size, name in shapes}
+    for some in filter(None, (roots, real_catalogs(folder))):
+        table(["To the page, by the clock (and in CPU)", *some], preview.rows(some, args.runs))
 
 
 def time_growth(folder, args):
@@ -114,6 +125,9 @@ def time_targets(folder, args):
         compare(f"`generate`, 1,000 events{name}", generate, theirs)
         compare(f"`check`, 1,000 events{name}", check, theirs)
     if not args.no_html:
+        compare(
+            "`site`, 1,000 events", measure([*EVENTBOOK, "site"], root, args.runs, clear(root, "site", "build")), None
+        )
         root = made(folder, events=500)
         ours = measure([*EVENTBOOK, "site"], root, args.runs, clear(root, "site", "build"))
         size = sum(file.stat().st_size for file in (root / "build").rglob("*") if file.is_file())
@@ -138,6 +152,8 @@ PARTS = {
     "real": time_real_catalogs,
     "changes": time_changes,
     "messages": time_messages,
+    "preview": time_previews,
+    "hub": lambda folder, args: members.time_a_hub(folder),
     "growth": time_growth,
 }
 
@@ -153,6 +169,6 @@ if __name__ == "__main__":
         help="a scratch copy of benchmarks/peers, after `npm install` in each folder",
     )
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as temporary:
-        for part in options.only or PARTS:
+    for part in options.only or PARTS:
+        with tempfile.TemporaryDirectory() as temporary:
             PARTS[part](Path(temporary), options)

@@ -2,8 +2,6 @@
 
 Messages are the catalog's valid samples in a seeded random order, each with fresh UUIDs, so no two lines are alike.
 With `--kcat`, they are whole records as `kcat -J` writes them, each in its event's own encoding.
-
-With `--time` alone, it times the API on one order in each schema language instead, in CPU microseconds a call.
 """
 
 import argparse
@@ -15,6 +13,8 @@ import time
 import timeit
 import uuid
 from pathlib import Path
+
+from measure import table
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
@@ -68,15 +68,14 @@ def api_calls(language, root):
 
 
 def time_api(calls=2_000):
-    """Prints a table of the best of five runs."""
+    """Times the API on one order in each language, in CPU microseconds a call: the best of five runs."""
     rows = {}
     for language in SCHEMAS:
         with tempfile.TemporaryDirectory() as root:
             for name, call in api_calls(language, root).items():
                 best = min(timeit.repeat(call, timer=time.process_time, number=calls, repeat=5))
                 rows.setdefault(name, []).append(f"{best / calls * 1e6:.0f} µs")
-    for cells in [("Call", *SCHEMAS), ("---",) * 4, *((name, *times) for name, times in rows.items())]:
-        print("|", " | ".join(cells), "|")
+    table(["Call", *SCHEMAS], [[name, *times] for name, times in rows.items()])
 
 
 def write_traffic(root, file, count, seed=1):
@@ -108,16 +107,10 @@ def write_records(root, file, count, seed=1):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("root", metavar="DIR", nargs="?")
-    parser.add_argument("file", metavar="FILE", nargs="?")
+    parser.add_argument("root", metavar="DIR")
+    parser.add_argument("file", metavar="FILE")
     parser.add_argument("--count", type=int, default=200_000)
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--kcat", action="store_true")
-    parser.add_argument("--time", action="store_true")
     args = parser.parse_args()
-    if args.time:
-        time_api()
-    elif args.file:
-        (write_records if args.kcat else write_traffic)(args.root, args.file, args.count, args.seed)
-    else:
-        parser.error("give DIR and FILE, or --time")
+    (write_records if args.kcat else write_traffic)(args.root, args.file, args.count, args.seed)
