@@ -11,6 +11,8 @@ import synthetic
 
 PROJECT = Path(__file__).resolve().parent.parent
 CORPUS = Path(os.environ.get("EVENTBOOK_CORPUS", PROJECT.parent / "shared" / "corpus"))
+_NO_AVRO_NAME = re.compile(rb'"name(?:space)?": "[^"]*-')
+"""A registry refuses a hyphen in a name, which would cut `publish` short."""
 _GIT = ["git", "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.com", "-c", "gc.auto=0"]
 
 
@@ -49,7 +51,7 @@ def add_a_field(file):
 
 
 def real_catalogs(folder):
-    """Gives public catalogs by name. Where the data has only schemas, each gets an entry, and a service reads ten."""
+    """Gives public catalogs by name. Where the data has only schemas, each gets an entry, and a service owns ten."""
     if not CORPUS.is_dir():
         return {}
     roots = {}
@@ -61,6 +63,7 @@ def real_catalogs(folder):
     ):
         roots[name] = root = folder / suffix.strip(".")
         lines = [line for file in sorted(CORPUS.glob(pattern)) for line in file.read_bytes().splitlines()]
+        lines = [line for line in lines if suffix != ".avsc" or not _NO_AVRO_NAME.search(line)]
         for number, line in enumerate(lines):
             synthetic.write(root / f"contracts/events/e{number}{suffix}", json.loads(line)["schema"])
         _add_entries(root, [f"e{number}{suffix}" for number in range(len(lines))])
