@@ -15,7 +15,8 @@ from eventbook.cli.main import run
 left = int(sys.argv.pop(1))
 def hook(event, args):
     global left
-    if event in ("os.rename", "os.remove"):
+    is_by_path = event in ("os.rename", "os.remove") and args[-1] == -1
+    if is_by_path and os.path.abspath(args[0]).startswith(os.getcwd()):  # not protoc's temporary files
         left -= 1
         if left < 0:
             os._exit(9)

@@ -28,7 +28,6 @@ from eventbook.schemas.protobuf.types import (
     default_of,
     is_deprecated,
     map_entry,
-    type_name,
 )
 
 CONTENT_TYPE = "application/x-protobuf"
@@ -105,32 +104,33 @@ class _Writer:
 
     def definition(self, type_: Descriptor | EnumDescriptor) -> dict[str, Any]:
         """Extensions are left out, since another event may know the same message with others."""
-        schema: dict[str, Any] = {"title": type_.name, **self._annotations(type_)}
+        file = self._declared.file_of(type_)
+        schema: dict[str, Any] = {"title": type_.name}
+        _annotate(schema, type_, file)
         if isinstance(type_, EnumDescriptor):
             return schema | {"type": "string", "enum": [one.name for one in type_.values]}
-        keys = [(one.name if one.json_name in _MISREAD else one.json_name, one) for one in type_.fields]
-        properties = {key: self._field(one, key) for key, one in keys if key not in _MISREAD}
-        required = [key for key, one in keys if one.is_required]
+        properties, required = {}, []
+        for field in type_.fields:
+            key = field.json_name
+            if key in _MISREAD:
+                key = field.name
+            if field.is_required:
+                required.append(key)
+            if key not in _MISREAD:
+                properties[key] = self._field(field, key, file)
         return schema | {"type": "object", **({"required": required} if required else {}), "properties": properties}
 
-    def _annotations(self, declared: Descriptor | EnumDescriptor | FieldDescriptor) -> dict[str, Any]:
-        text = self._declared.comment_on(declared).text
-        annotations: dict[str, Any] = {"description": text} if text else {}
-        if is_deprecated(declared):
-            annotations["deprecated"] = True
-        return annotations
-
-    def _field(self, field: FieldDescriptor, key: str) -> dict[str, Any]:
-        entry = map_entry(field)
-        value = self._value(entry[1] if entry else field)
+    def _field(self, field: FieldDescriptor, key: str, file: ProtoFile | None) -> dict[str, Any]:
         schema: dict[str, Any]
-        if entry:
-            schema = {"type": "object", "additionalProperties": value, "x-proto-key": SCALARS[entry[0].type]}
-        elif field.is_repeated:
-            schema = {"type": "array", "items": value}
+        if not field.is_repeated:
+            value = self._value(field)
+            schema = {"allOf": [value]} if "$ref" in value else value.copy()  # keywords beside a reference are dropped
+        elif entry := map_entry(field):
+            keys = SCALARS[entry[0].type]
+            schema = {"type": "object", "additionalProperties": self._value(entry[1]), "x-proto-key": keys}
         else:
-            schema = {"allOf": [value]} if "$ref" in value else dict(value)  # keywords beside a reference are dropped
-        schema |= self._annotations(field)
+            schema = {"type": "array", "items": self._value(field)}
+        _annotate(schema, field, file)
         if field.has_default_value and not isinstance(field.default_value, float):
             schema["default"] = default_of(field)
         if key != field.name:
@@ -141,12 +141,22 @@ class _Writer:
         return schema
 
     def _value(self, field: FieldDescriptor) -> dict[str, Any]:
-        name, named = type_name(field), field.message_type or field.enum_type
+        named = field.message_type or field.enum_type
+        name = named.full_name if named else SCALARS[field.type]
         if named is None or name in PLAIN:
             return _VALUES[name]
         key = _key(named.file.name, name)
         self.pending[key] = named
         return {"$ref": _COMPONENTS + key}
+
+
+def _annotate(
+    schema: dict[str, Any], declared: Descriptor | EnumDescriptor | FieldDescriptor, file: ProtoFile | None
+) -> None:
+    if file and (text := file.comment_on(declared.full_name).text):
+        schema["description"] = text
+    if is_deprecated(declared):
+        schema["deprecated"] = True
 
 
 class Sources(NamedTuple):

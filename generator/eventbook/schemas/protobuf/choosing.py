@@ -1,6 +1,7 @@
 """Finds the message of a file that an entry means."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from google.protobuf.descriptor import Descriptor
 
@@ -22,13 +23,17 @@ class Messages:
     """Indexes one file's messages, since it may hold those of a thousand events."""
 
     def __init__(self, compiled: Compiled) -> None:
-        self._file = compiled.main
-        self._all = list(messages_in(compiled.descriptor))
-        self._outer = [one for one in self._all if one.containing_type is None]
-        self._by_name = grouped((one.name, one) for one in self._all)
-        self._by_folded = grouped(
-            (spelling, one) for one in self._outer for spelling in {_folded(one.name), _folded(one.full_name)}
-        )
+        self._file, self._descriptor = compiled
+        self._outer: Mapping[str, Descriptor] = self._descriptor.message_types_by_name
+
+    @cached_property
+    def _by_name(self) -> Mapping[str, Sequence[Descriptor]]:
+        return grouped((one.name, one) for one in messages_in(self._descriptor))
+
+    @cached_property
+    def _by_folded(self) -> Mapping[str, Sequence[Descriptor]]:
+        outer = self._outer.values()
+        return grouped((spelling, one) for one in outer for spelling in {_folded(one.name), _folded(one.full_name)})
 
     def meant(self, fragment: str, event: str, asked_at: Location | None) -> Descriptor:
         """Raises `FindingsError` unless there is exactly one."""
@@ -48,12 +53,10 @@ class Messages:
         )
 
     def _like(self, event: str) -> Sequence[Descriptor]:
-        return (
-            [one for one in self._by_name.get(event, ()) if one.containing_type is None]
-            or self._by_folded.get(_folded(event))
-            or self._by_folded.get(_folded(event.rpartition(".")[2]))
-            or self._outer
-        )
+        if event in self._outer:
+            return [self._outer[event]]
+        alike = self._by_folded.get(_folded(event)) or self._by_folded.get(_folded(event.rpartition(".")[2]))
+        return alike or list(self._outer.values())
 
     def _why_not(self, wanted: str, found: Sequence[Descriptor]) -> tuple[Phrase, str]:
         file = self._file.file
@@ -62,7 +65,7 @@ class Messages:
             wording = Phrase(message, name=wanted, file=file, choices=names((one.full_name for one in found), 5))
             return wording, f"Name one after the file, as in `{file.rpartition('/')[2]}#{found[0].full_name}`."
         if wanted:
-            known = [name for one in self._all for name in (one.full_name, one.name)]
+            known = [name for one in messages_in(self._descriptor) for name in (one.full_name, one.name)]
             remedy = did_you_mean(wanted, known, "After the `#`, name a message that this file itself declares.")
             return Phrase("{file} declares no message `{name}`.", file=file, name=wanted), remedy
         return Phrase("{file} declares no message.", file=file), "Declare the event's message in it."

@@ -1,11 +1,11 @@
 """Holds what protoc made of a file, and finds a declaration's line and comments in it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from google.protobuf.descriptor import FileDescriptor
-from google.protobuf.descriptor_pb2 import DescriptorProto, EnumDescriptorProto, FileDescriptorProto
+from google.protobuf.descriptor_pb2 import DescriptorProto, EnumDescriptorProto, FileDescriptorProto, SourceCodeInfo
 
 from eventbook.model.graph import reached
 from eventbook.model.location import Location, Pointer
@@ -17,7 +17,12 @@ class ProtoFile:
     """This is the `Source` of a .proto. A pointer into it is a path of protoc's `SourceCodeInfo`."""
 
     def __init__(
-        self, scanned: Scanned, proto: FileDescriptorProto, imports: Mapping[str, "ProtoFile"], name: str
+        self,
+        scanned: Scanned,
+        proto: FileDescriptorProto,
+        imports: Mapping[str, "ProtoFile"],
+        name: str,
+        with_positions: bytes,
     ) -> None:
         self.file = proto.name
         """This is its path, which also names it in descriptors. One import name may stand for several files."""
@@ -26,8 +31,13 @@ class ProtoFile:
         self.scanned = scanned
         self.data = self.text = scanned.text
         self.proto = proto
+        self._with_positions = with_positions
         self.imports = imports
         """Maps each import's name, as it is written, to its file. The well-known types are left out."""
+
+    def positions(self) -> Sequence[SourceCodeInfo.Location]:
+        """These are most of a descriptor, so they are parsed only while they are needed."""
+        return FileDescriptorProto.FromString(self._with_positions).source_code_info.location
 
     def line_of(self, pointer: Pointer) -> int:
         starts = (pointer[:length] for length in range(len(pointer), 0, -1))
@@ -53,26 +63,26 @@ class ProtoFile:
         is_value = (EnumDescriptorProto.VALUE_FIELD_NUMBER,)
         declared = set(self._pointers.values())
         lines: set[int] = set()
-        for one in self.proto.source_code_info.location:
+        for one in self.positions():
             path = tuple(one.path)
             if path in self._comments and path in declared and not (path[-2:-1] == is_value and _is_enum(path[:-2])):
                 first, last = one.span[0] + 1, one.span[-2 if len(one.span) == 4 else 0] + 1
-                before = _text(one.leading_comments).count("\n")
+                before = one.leading_comments.count("\n")
                 lines.update(range(first - before - 1, first + 1) if one.leading_comments else ())
                 lines.update((first, last) if one.trailing_comments else ())  # a block's follows its `{`
         return lines
 
     @cached_property
     def _lines(self) -> dict[Pointer, int]:
-        return {tuple(one.path): one.span[0] + 1 for one in reversed(self.proto.source_code_info.location)}
+        return {tuple(one.path): one.span[0] + 1 for one in reversed(self.positions())}
 
     @cached_property
     def _comments(self) -> dict[Pointer, Comment]:
         if "//" not in self.text and "/*" not in self.text:
             return {}
         return {
-            tuple(one.path): read_comment(_text(one.leading_comments), _text(one.trailing_comments))
-            for one in self.proto.source_code_info.location
+            tuple(one.path): read_comment(one.leading_comments, one.trailing_comments)
+            for one in self.positions()
             if one.leading_comments or one.trailing_comments
         }
 
@@ -87,10 +97,6 @@ class ProtoFile:
         for index, extension in enumerate(self.proto.extension):
             found[scope + extension.name] = FileDescriptorProto.EXTENSION_FIELD_NUMBER, index
         return found
-
-
-def _text(comment: str | bytes) -> str:
-    return comment if isinstance(comment, str) else comment.decode(errors="replace")
 
 
 def _is_enum(path: Pointer) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from google.protobuf.descriptor import FileDescriptor
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
 from google.protobuf.descriptor_pool import DescriptorPool
+from google.protobuf.message import DecodeError
 
 from eventbook.model.errors import FindingsError
 from eventbook.model.finding import Finding
@@ -115,26 +116,33 @@ class _Compilation:
         else:
             self.results[roots[0]] = self._findings(roots[0], complaints)
 
-    def _fill(self, pool: DescriptorPool, descriptors: Sequence[FileDescriptorProto]) -> list[Complaint]:
-        for proto in descriptors:
-            staged = proto.name
-            if path := self._paths.get(staged):
-                proto.name = path
-                for names in (proto.dependency, proto.option_dependency):
-                    names[:] = [self._paths.get(name, name) for name in names]
-                self._files.setdefault(path, self._file(path, proto))
+    def _fill(self, pool: DescriptorPool, descriptors: Sequence[bytes]) -> list[Complaint]:
+        for descriptor in descriptors:
+            staged = ""
             try:
-                added = pool.AddSerializedFile(proto.SerializeToString())
-                if path and "\\" in self._units[path].scanned.text:
-                    _decode_json_names(added)
-            except (TypeError, UnicodeDecodeError) as error:  # protoc takes a few things that the runtime does not
+                proto = FileDescriptorProto.FromString(descriptor)
+                staged = proto.name
+                self._add(pool, proto, descriptor)
+            except (DecodeError, TypeError, UnicodeDecodeError) as error:  # protoc takes more than the runtime does
                 return [Complaint(staged, 1, str(error), "Protobuf's runtime refuses this file: {cause}.")]
         return []
 
-    def _file(self, path: str, proto: FileDescriptorProto) -> ProtoFile:
-        unit = self._units[path]
-        imports = {name: self._files[other] for name, other in unit.imports.items() if other in self._files}
-        return ProtoFile(unit.scanned, proto, imports, unit.name)
+    def _add(self, pool: DescriptorPool, proto: FileDescriptorProto, with_positions: bytes) -> None:
+        proto.ClearField("source_code_info")
+        path = self._paths.get(proto.name)
+        if path:
+            proto.name = path
+            for names in (proto.dependency, proto.option_dependency):
+                names[:] = [self._paths.get(name, name) for name in names]
+        bare = proto.SerializeToString()
+        added = pool.AddSerializedFile(bare)
+        if path and path not in self._files:
+            unit = self._units[path]
+            if "\\" in unit.scanned.text:
+                _decode_json_names(added)
+            imports = {name: self._files[other] for name, other in unit.imports.items() if other in self._files}
+            proto = FileDescriptorProto.FromString(bare)  # the other one keeps the memory of what was cleared
+            self._files[path] = ProtoFile(unit.scanned, proto, imports, unit.name, with_positions)
 
     def _findings(self, root: str, complaints: Sequence[Complaint]) -> list[Finding]:
         """Gives the first complaint on each line of the first faulty file. The others follow from these."""

@@ -14,8 +14,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from google.protobuf.descriptor_pb2 import FileDescriptorProto, FileDescriptorSet
-from google.protobuf.message import DecodeError
+from google.protobuf.empty_pb2 import Empty
+from google.protobuf.unknown_fields import UnknownFieldSet
 
 from eventbook.schemas.protobuf.sources import compiler_folder
 
@@ -32,9 +32,9 @@ class Complaint(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    """A call gives either descriptors, each after those that it imports, or complaints."""
+    """A call gives either serialised descriptors, each after those that it imports, or complaints."""
 
-    descriptors: Sequence[FileDescriptorProto] = ()
+    descriptors: Sequence[bytes] = ()
     complaints: Sequence[Complaint] = ()
 
 
@@ -54,10 +54,9 @@ class Protoc:
         status = worker.stdout.readline().strip()
         said = self._errors.read().decode(errors="replace")
         if status == "0":
-            try:
-                return Outcome(FileDescriptorSet.FromString((self._folder / "compiled").read_bytes()).file)
-            except DecodeError:
-                return Outcome(complaints=[Complaint(names[0], 1, "", "It is nested too deeply to follow.")])
+            # Read as `Empty`, the set's files stay bytes. Parsed, they would take several times the memory.
+            files = UnknownFieldSet(Empty.FromString((self._folder / "compiled").read_bytes()))
+            return Outcome([files[index].data for index in range(len(files))])
         if not status:
             self._worker = None
         found = [Complaint(one["file"], int(one["line"] or 1), one["cause"].strip()) for one in _ERROR.finditer(said)]

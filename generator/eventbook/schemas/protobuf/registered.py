@@ -119,7 +119,7 @@ def _descriptor(file: ProtoFile, renamed: Mapping[str, str] | None = None) -> by
     proto.ClearField("source_code_info")
     written = {one.file: (renamed or {}).get(name, name) for name, one in file.imports.items()}
     proto.dependency[:] = [written.get(path, path) for path in proto.dependency]
-    stated = {tuple(one.path) for one in file.proto.source_code_info.location}
+    stated = {tuple(one.path) for one in file.positions()}
     for pointer, field in _fields_in(proto, ()):
         if (*pointer, FieldDescriptorProto.JSON_NAME_FIELD_NUMBER) not in stated:
             field.ClearField("json_name")

@@ -106,8 +106,8 @@ def set_apart(revision, index):
 
 def innermost(events, line):
     def lines(event):
-        info = event.compiled.main.proto.source_code_info
-        [span] = [one.span for one in info.location if tuple(one.path) == event.location.pointer]
+        places = event.compiled.main.positions()
+        [span] = [one.span for one in places if tuple(one.path) == event.location.pointer]
         return range(span[0] + 1, span[2 if len(span) > 3 else 0] + 2)
 
     return min((name for name in events if line in lines(events[name])), key=lambda name: len(lines(events[name])))
