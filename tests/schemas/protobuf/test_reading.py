@@ -329,3 +329,8 @@ def test_texts_from_elsewhere_may_have_any_names():
     assert list(compile_texts(texts).files) == list(texts)
     with pytest.raises(FindingsError, match=r"main:\d"):
         compile_texts({"main": texts["main"]})
+
+
+def test_a_registrys_mixed_reservations_compile():
+    [message] = compile_texts({"a": PROTO3 + 'message A { reserved 9 to 11, "old"; }'}).main.proto.message_type
+    assert (message.reserved_range[0].start, list(message.reserved_name)) == (9, ["old"])

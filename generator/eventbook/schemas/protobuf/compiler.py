@@ -16,6 +16,7 @@ from eventbook.model.words import Phrase
 from eventbook.schemas.protobuf.compiled import Compiled, ProtoFile
 from eventbook.schemas.protobuf.declarations import messages_in
 from eventbook.schemas.protobuf.protoc import Complaint, Protoc, protoc_over
+from eventbook.schemas.protobuf.reprinted import with_reservations_apart
 from eventbook.schemas.protobuf.sources import Scanned, scan, well_known
 
 UNREAD = "unread-schema"
@@ -41,7 +42,7 @@ def compile_texts(texts: Mapping[str, str], main: str | None = None) -> Compiled
     main = next(iter(texts)) if main is None else main
     units = {}
     for name, text in texts.items():
-        scanned = scan(text.removeprefix("\ufeff"))
+        scanned = scan(with_reservations_apart(text.removeprefix("\ufeff")))
         imports = {one.name: one.name for one in scanned.imports if one.name not in well_known()}
         units[name] = Unit(scanned, {written: path for written, path in imports.items() if path in texts}, name)
     result = compile_units(units, [main])[main]
