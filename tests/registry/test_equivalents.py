@@ -2,6 +2,7 @@
 
 import pytest
 
+from registries.servers import Reply
 from registry.contracts import MONEY, ORDER, closed, order, record, settings, states
 
 STEM = "contracts/events/order-placed-v1"
@@ -76,3 +77,19 @@ def test_an_import_may_have_another_name_only_if_its_own_is_taken(repo, registry
     order(repo, "protobuf", 2)
     repo.edit("contracts/events/shop/money.proto", "}", "string currency = 2; }")
     assert ("equivalent", "order.v1", "1") in states(repo.run("publish", "--check"))
+
+
+def test_protobuf_as_karapace_prints_it(repo, stand_in):
+    entry = "  message TaxesEntry {\n    string key = 1;\n    int32 value = 2;\n  }\n"
+    members = f'  reserved 9, "old";\n  repeated .Order.TaxesEntry taxes = 1;\n{entry}'
+    held = {"subject": "order.v1", "version": 1, "id": 1, "schemaType": "PROTOBUF"}
+    held["schema"] = f'syntax = "proto3";\nmessage Order {{\n{members}}}\n'
+    answers = {"/subjects/order.v1/versions": Reply(200, [1])}
+    stand_in.intercept = lambda one: one.method == "GET" and answers.get(one.path.partition("?")[0], Reply(200, held))
+    settings(repo, stand_in)
+    order(repo, "protobuf")
+    repo.write(
+        f"{STEM}.proto",
+        'syntax = "proto3"; message Order { reserved 9; reserved "old"; map<string, int32> taxes = 1; }',
+    )
+    assert states(repo.ok("publish", "--check")) == [("equivalent", "order.v1", "1")]

@@ -15,6 +15,7 @@ from confluent_kafka.serialization import MessageField, SerializationContext
 from google.protobuf import descriptor_pool, message_factory, timestamp_pb2
 from grpc_tools import protoc
 
+import eventbook
 from registry.contracts import LANGUAGES, closed, order, rows, settings
 
 STRATEGIES = {
@@ -32,6 +33,7 @@ MORE_PROTOBUF = """\
   }
   optional Channel channel = 7 [deprecated = true];
   reserved 8, 10 to 12;
+  reserved "coupon";
 }
 
 enum Channel {
@@ -53,7 +55,11 @@ def generated_class(repo):
     return message_factory.GetMessageClass(pool.FindMessageTypeByName("shop.OrderPlaced"))
 
 
-def id_sent(repo, registry, language, strategy, text=None, message=None):
+def id_sent(*arguments):
+    return int.from_bytes(sent(*arguments)[1:5])
+
+
+def sent(repo, registry, language, strategy, text=None, message=None):
     client = confluent.SchemaRegistryClient({"url": registry.url})
     options = {"auto.register.schemas": False, "subject.name.strategy": STRATEGIES[strategy]}
     message = message or {"order_id": "7"}
@@ -64,7 +70,7 @@ def id_sent(repo, registry, language, strategy, text=None, message=None):
     else:
         message = generated_class(repo)(**message)
         serializer = ProtobufSerializer(type(message), client, options)
-    return int.from_bytes(serializer(message, SerializationContext("orders", MessageField.VALUE))[1:5])
+    return serializer(message, SerializationContext("orders", MessageField.VALUE))
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
@@ -83,6 +89,8 @@ def test_a_serializer_finds_the_schema_by_the_contracts_own_file(repo, registry,
     before = registry.contents()
     assert id_sent(repo, registry, language, strategy) == int(published.id)
     assert registry.contents() == before
+    catalog = eventbook.load(repo.root, registry=registry.url)
+    assert catalog.read(sent(repo, registry, language, strategy), topic="orders").message["order_id"] == "7"
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
