@@ -332,5 +332,5 @@ def test_texts_from_elsewhere_may_have_any_names():
 
 
 def test_a_registrys_mixed_reservations_compile():
-    [message] = compile_texts({"a": PROTO3 + 'message A { reserved 9 to 11, "old"; }'}).main.proto.message_type
+    [message] = compile_texts({"a": PROTO3 + 'message A {\n  reserved 9 to 11, "old";\n}'}).main.proto.message_type
     assert (message.reserved_range[0].start, list(message.reserved_name)) == (9, ["old"])
