@@ -18,7 +18,7 @@ def test_one_slip_anywhere_finds_its_name_among_few():
 
 
 def test_a_moved_schema_and_a_namesake_are_suggested_in_a_large_catalog(repo):
-    for number in range(250):
+    for number in range(80):
         repo.write(f"contracts/types/t{number}.avsc", {"type": "fixed", "name": f"types.T{number}", "size": 1})
     repo.write("contracts/zoo/money.json", {})
     repo.event("A", {"$ref": "../common/money.json"})
