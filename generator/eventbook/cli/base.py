@@ -1,20 +1,16 @@
 """A base is what a change is compared with. It is read once, for the gate and for lint."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
 
 from eventbook.cli.lint import lint_all
 from eventbook.evolution.gate import Unread, compare_catalogs
-from eventbook.evolution.reach import flows_of
 from eventbook.files.tree import FileTree
 from eventbook.loading.repository import Repository
 from eventbook.model.catalog import Catalog
 from eventbook.model.errors import FindingsError, LoadError
 from eventbook.model.finding import Finding
-from eventbook.model.rule_table import is_break
-from eventbook.model.version import labelled
 from eventbook.rules.echoes import with_echoes
 from eventbook.rules.inherited import as_count, lint_change
 from eventbook.scaffold.editor_hints import stale_hints
@@ -35,14 +31,7 @@ class Base:
         """Gives every change with its verdict. A base that cannot be read gives findings too."""
         changes = compare_catalogs(self.catalog, head, datetime.now(UTC).date(), self.unread)
         self._head.weigh(changes)
-        by_label = {event.label: event for event in (*self.catalog.events, *head.events)}
-
-        def with_audience(one: Finding) -> Finding:
-            labels = one.events or [labelled(one.event or "", one.version)]
-            flows = flows_of(filter(None, map(by_label.get, labels)), (self.catalog, head))
-            return replace(one, flows=flows)
-
-        return [with_audience(one) if is_break(one) else one for one in changes]
+        return changes
 
     def with_lint(self, head: Catalog, changes: Sequence[Finding]) -> list[Finding]:
         """Adds the lint findings that the change is answerable for, and a count of the others."""

@@ -15,6 +15,7 @@ from eventbook.evolution.identities import under_new_names
 from eventbook.evolution.judge import Judged, Terms, judge
 from eventbook.evolution.messages import language_change, message_changes
 from eventbook.evolution.privacy import with_privacy
+from eventbook.evolution.reach import flows_of
 from eventbook.evolution.resources import renaming, resource_changes, shared_retention, with_teams
 from eventbook.evolution.samples import with_samples_replayed
 from eventbook.evolution.settings import settings_changes
@@ -81,9 +82,18 @@ class _Gate:
             trials += self._of_added()
             if self._base.events or self._base.settings.values:
                 trials += [*self._of_renames(), *self._of_resources(), *self._of_settings()]
-        judged = [one for change, terms in trials for one in judge(change, terms)]
+        judged = [self._with_flows(one, terms) for change, terms in trials for one in judge(change, terms)]
         findings = [self._with_handles(one) if is_break(one) else one for one in once_each(judged)]
         return [*findings, *self._unreadable_base(), *self._unused_waivers(judged)]
+
+    def _with_flows(self, one: Judged, terms: Terms) -> Judged:
+        """A break reaches the flows of its event, in the base and in the head."""
+        if not (terms.event and terms.version and is_break(one.finding)):
+            return one
+        key = terms.event, terms.version
+        event = self._new.get(key) or self._old.get(key)
+        flows = flows_of([event], (self._base, self._head)) if event else ()
+        return one._replace(finding=replace(one.finding, flows=flows)) if flows else one
 
     def _with_handles(self, one: Finding) -> Finding:
         """The base's handles count too, so that a change cannot keep a team from hearing of it, even by a rename."""

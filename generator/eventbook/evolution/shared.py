@@ -54,5 +54,6 @@ def _merged(group: Sequence[Judged]) -> Finding:
         about=tuple(dict.fromkeys(about)),
         consumers=tuple(sorted({name for one in group for name in one.finding.consumers})),
         teams=tuple(sorted({name for one in group for name in one.finding.teams})),
+        flows=tuple(sorted({name for one in group for name in one.finding.flows})),
         detail="\n".join(lines) or None,
     )
