@@ -28,6 +28,7 @@ from eventbook.model import progress
 from eventbook.model.catalog import Catalog, Named, Topic
 from eventbook.model.event import Event, Exemption, Mode, Subscription
 from eventbook.model.finding import Finding
+from eventbook.model.grouping import grouped
 from eventbook.model.rule_table import RULES, is_break
 from eventbook.model.schema import Schema
 from eventbook.model.words import Phrase
@@ -68,10 +69,7 @@ class _Gate:
         self._kept = [(self._old[key], new) for key, new in self._new.items() if key in self._old]
         self._field_names: dict[Event, FieldNames] = {}
         self._waivers = {event: self._fresh_waivers(event) for event in head.events if event.waivers}
-        self._subscribed: dict[str, list[Subscription]] = {}
-        for service in head.services.values():
-            for one in service.consumes:
-                self._subscribed.setdefault(one.event, []).append(one)
+        self._subscribed = grouped((one.event, one) for service in head.services.values() for one in service.consumes)
         self._deleted = {old: self._consumers_of_deleted(old) for key, old in self._old.items() if key not in self._new}
         self._heirs = self._find_heirs()
         self._new_types = {old.type: heir.type for old, heir in self._heirs.items()}
@@ -175,10 +173,7 @@ class _Gate:
         }
 
     def _of_deleted(self) -> Iterator[_Trial]:
-        naming: dict[str, list[Exemption]] = {}
-        for waiver in (one for own in self._waivers.values() for one in own):
-            if waiver.version:
-                naming.setdefault(waiver.version.type, []).append(waiver)
+        naming = grouped((one.version.type, one) for own in self._waivers.values() for one in own if one.version)
         waivers = one_deletion_each([self._waivers_of_deletion(old, naming.get(old.type, ())) for old in self._deleted])
         for (old, consumers), own in zip(self._deleted.items(), waivers, strict=True):
             terms = replace(self._terms(old), consumers=consumers, waivers=own)
@@ -260,10 +255,8 @@ class _Gate:
 
     def _unused_waivers(self, judged: Sequence[Judged]) -> Iterator[Finding]:
         used = {one.waiver for one in judged}
-        uncovered: dict[str | None, list[Change]] = {}
-        for one in judged:
-            if not one.waiver and one.change.breaking and one.finding.severity != "info":
-                uncovered.setdefault(one.label, []).append(one.change)
+        breaks = (one for one in judged if not one.waiver and one.change.breaking and one.finding.severity != "info")
+        uncovered = grouped((one.label, one.change) for one in breaks)
         deleted = [label for label, own in uncovered.items() if label and own[0].rule == "version-deleted"]
         former = {heir: old for old, heir in self._heirs.items()}
         for event, waivers in self._waivers.items():

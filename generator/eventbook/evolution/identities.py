@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from eventbook.loading.named import link
 from eventbook.model.catalog import Catalog, Domain, Flow, Named, Service, Team, Topic
 from eventbook.model.event import Event
+from eventbook.model.grouping import grouped
 
 _KINDS = ("service", "team", "domain", "topic", "flow")
 """A team is known by its services, so they come first."""
@@ -34,10 +35,7 @@ def under_new_names(base: Catalog, head: Catalog) -> tuple[Catalog, list[Rename]
 def _matches(gone: Mapping[str, Named], fresh: Mapping[str, Named]) -> dict[str, str]:
     """A name that goes and one that comes are one resource if they have one file, or share most of their marks."""
     marks = {name: _marks(one) for name, one in fresh.items()} if gone else {}
-    holders: dict[Hashable, list[str]] = {}
-    for name, own in marks.items():
-        for mark in own:
-            holders.setdefault(mark, []).append(name)
+    holders = grouped((mark, name) for name, own in marks.items() for mark in own)
     by_file = {one.location.file: name for name, one in fresh.items() if one.location}
     scored = []
     for was, old in gone.items():

@@ -7,6 +7,7 @@ from eventbook.evolution.reach import flows_of, reach
 from eventbook.evolution.rows import Rows
 from eventbook.model.catalog import Catalog, Flow, Service
 from eventbook.model.event import Event, Subscription
+from eventbook.model.grouping import grouped
 from eventbook.model.network import downstream
 
 
@@ -61,11 +62,12 @@ def _paths_to(event: Event, field: str | None) -> tuple[str, ...]:
 
 def _further(catalog: Catalog, consumers: Sequence[Consumer], origin: Service | None) -> list[Further]:
     edges = downstream(catalog, (one.service.name for one in consumers))
-    through: dict[str, list[Event]] = {}
-    for event, count in edges.items():
-        if isinstance(event, Event):
-            for name in event.consumer_names:
-                if edges[name] == count + 1 and not (origin and name == origin.name):
-                    through.setdefault(name, []).append(event)
+    through = grouped(
+        (name, event)
+        for event, count in edges.items()
+        if isinstance(event, Event)
+        for name in event.consumer_names
+        if edges[name] == count + 1 and not (origin and name == origin.name)
+    )
     found = (Further(catalog.services[name], edges[name] // 2 + 1, tuple(own)) for name, own in through.items())
     return sorted(found, key=lambda one: (one.distance, one.service.name))

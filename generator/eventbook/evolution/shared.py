@@ -6,6 +6,7 @@ from dataclasses import replace
 from eventbook.evolution.judge import SENTENCE, Judged
 from eventbook.model import paths
 from eventbook.model.finding import NOTHING, Finding
+from eventbook.model.grouping import grouped
 from eventbook.model.rule import Trait
 from eventbook.model.words import Phrase, Words, counted
 
@@ -14,10 +15,7 @@ _LINES_SHOWN = 40
 
 def once_each(judged: Sequence[Judged]) -> Iterator[Finding]:
     """Events whose verdicts differ stay apart, so that none is blamed for another's mode or excused by its waiver."""
-    groups: dict[Hashable, list[Judged]] = {}
-    for one in judged:
-        groups.setdefault(_cause(one), []).append(one)
-    for group in groups.values():
+    for group in grouped((_cause(one), one) for one in judged).values():
         yield _merged(group) if len(group) > 1 else group[0].finding
 
 

@@ -10,6 +10,7 @@ from eventbook.evolution.privacy import personal_fields
 from eventbook.evolution.values import differences, quoted
 from eventbook.model.catalog import Catalog
 from eventbook.model.event import Event, Subscription
+from eventbook.model.grouping import grouped
 from eventbook.model.version import labelled
 from eventbook.model.words import Phrase, Words, series
 
@@ -97,9 +98,7 @@ def _under_new_names(old: Held, after: Sequence[Held], field_names: Mapping[Even
 
 def _pairs(before: Sequence[Held], after: Sequence[Held]) -> Iterator[tuple[Held | None, Held | None]]:
     for old_key, new_key in _PAIRINGS:
-        waiting: dict[Hashable, list[Held]] = {}
-        for old in before:
-            waiting.setdefault(old_key(old), []).append(old)
+        waiting = grouped((old_key(old), old) for old in before)
         unpaired = []
         for new in after:
             if matches := waiting.get((new_key or old_key)(new)):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from eventbook.model.catalog import Catalog, Service
 from eventbook.model.errors import FindingsError, UsageError
 from eventbook.model.event import Event, Subscription
+from eventbook.model.grouping import grouped
 from eventbook.model.suggest import did_you_mean
 from eventbook.model.version import labelled
 from eventbook.render.names import digest
@@ -30,10 +31,7 @@ class Chosen(NamedTuple):
 
 
 def chosen_for(catalog: Catalog, service: Service) -> list[Chosen]:
-    consumed: dict[Event, list[Subscription]] = {}
-    for subscription in service.consumes:
-        for event in _events_of(catalog, subscription):
-            consumed.setdefault(event, []).append(subscription)
+    consumed = grouped((event, one) for one in service.consumes for event in _events_of(catalog, one))
     produced = set(service.produces)
     used = produced | consumed.keys()
     if not used:

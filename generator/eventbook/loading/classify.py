@@ -9,6 +9,7 @@ from eventbook.model.catalog import Classifications
 from eventbook.model.errors import FindingsError
 from eventbook.model.event import FieldNote
 from eventbook.model.field import INHERITED, Field, ValueType, find_field, items_of, label_of
+from eventbook.model.grouping import grouped
 from eventbook.model.location import Location
 from eventbook.model.suggest import did_you_mean
 
@@ -51,10 +52,7 @@ def _raise_same_as(
     rows: list[Field], own: Mapping[str, str], notes: Mapping[str, FieldNote], known: Classifications
 ) -> list[Field]:
     """A "same as" row stands for fields that have no rows, so it takes the highest classification among them."""
-    uses: dict[str, list[Field]] = {}
-    for row in rows:
-        if row.same_as is not None:
-            uses.setdefault(row.same_as, []).append(row)
+    uses = grouped((row.same_as, row) for row in rows if row.same_as is not None)
     if not uses:
         return rows
     parents = {row.path: row.parent for row in rows}

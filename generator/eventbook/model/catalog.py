@@ -9,6 +9,7 @@ from eventbook.model.duration import Duration
 from eventbook.model.event import Envelope, Event, Exemption, Subscription
 from eventbook.model.finding import Severity
 from eventbook.model.flow import Step
+from eventbook.model.grouping import grouped
 from eventbook.model.location import Location, Source
 from eventbook.model.members import Hub, Member
 from eventbook.model.person import Person, people
@@ -235,9 +236,7 @@ class Catalog:
     @cached_property
     def versions(self) -> Mapping[str, tuple[Event, ...]]:
         """Gives the versions of each event type."""
-        by_type: dict[str, list[Event]] = {}
-        for event in self.events:
-            by_type.setdefault(event.type, []).append(event)
+        by_type = grouped((event.type, event) for event in self.events)
         return {name: tuple(events) for name, events in by_type.items()}
 
     @cached_property
@@ -276,8 +275,6 @@ class Catalog:
 
     @cached_property
     def _steps(self) -> Mapping[tuple[str | None, str | None], Sequence[tuple[str, Step]]]:
-        found: dict[tuple[str | None, str | None], list[tuple[str, Step]]] = {}
-        for flow in self.flows.values():
-            for step in flow.steps:
-                found.setdefault((step.kind, step.name), []).append((flow.name, step))
-        return found
+        return grouped(
+            ((step.kind, step.name), (flow.name, step)) for flow in self.flows.values() for step in flow.steps
+        )

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from eventbook.loading.samples import stem_of
 from eventbook.model.catalog import Catalog
 from eventbook.model.event import Event
+from eventbook.model.grouping import grouped
 from eventbook.render.names import key
 
 # GitHub and GitLab escape these differently or not at all, but both let `*` match them.
@@ -21,10 +22,7 @@ def codeowners_lines(catalog: Catalog, in_checkout: Callable[[str], str]) -> lis
     """
     handles = {event: _handles(catalog, event) for event in catalog.events}
     by_stem = {stem: event for event in catalog.events for stem in _stems(event)}
-    users: dict[str, list[Event]] = {}
-    for event in catalog.events:
-        for file in event.files:
-            users.setdefault(file, []).append(event)
+    users = grouped((file, event) for event in catalog.events for file in event.files)
 
     def line(path: str, ending: str, events: list[Event]) -> Iterator[str]:
         if owners := sorted({handle for event in events for handle in handles[event]}):

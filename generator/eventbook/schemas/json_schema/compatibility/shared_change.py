@@ -14,6 +14,7 @@ from msgspec.json import decode, encode
 
 from eventbook.model import paths
 from eventbook.model.graph import reached
+from eventbook.model.grouping import grouped
 from eventbook.model.location import Location, WholeFile
 from eventbook.schemas.json_schema.compatibility.compare import dropped_from_variants, incompatibilities
 from eventbook.schemas.json_schema.definition import Definition, Linked
@@ -45,10 +46,7 @@ def untouched_paths(old: Linked, new: Linked) -> set[str] | None:
 class _Walk:
     def __init__(self, old: Linked, new: Linked, changed: set[str]) -> None:
         self._old, self._new = old, new
-        users: dict[str, list[str]] = {}
-        for one in new.referenced:
-            for other in one.refers_to:
-                users.setdefault(other.key, []).append(one.key)
+        users = grouped((other.key, one.key) for one in new.referenced for other in one.refers_to)
         self._affected = {key.encode() for key in reached(changed, lambda key: users.get(key, []), str)}
         self._entered: set[tuple[int, int]] = set()
         self.untouched: set[str] = set()
