@@ -257,7 +257,7 @@ def _also_broken(change: Change, one: Incompatibility, old: Field, new: Field) -
     presence = _presence_rule(old, new, change.direction)
     if presence and presence != change.rule:
         yield presence
-    elif presence and len(one.causes) > 1 and any(wording.differences(old._replace(required=new.required), new)):
+    elif presence and one.has_several_causes and any(wording.differences(old._replace(required=new.required), new)):
         yield "field-narrowed" if change.direction == "backward" else "field-widened"
 
 

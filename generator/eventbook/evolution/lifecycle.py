@@ -11,8 +11,7 @@ from eventbook.evolution.values import differences, quoted
 from eventbook.evolution.versions import changes_between
 from eventbook.model.catalog import Catalog, Classifications
 from eventbook.model.event import Event, Subscription
-from eventbook.model.schema import joined
-from eventbook.model.words import Phrase, Words, counted, series
+from eventbook.model.words import Phrase, Words, counted, joined, series
 
 _ABOUT_PRIVACY = {
     "personal-data-added": "has personal data that v{old} lacks: {fields}",

@@ -291,8 +291,3 @@ class Event:
     def always_has(self, path: str) -> bool:
         """Tells whether a field and all its parents are required."""
         return all(own in self.rows and self.rows[own].required for own in (path, *paths.ancestors(path)) if own)
-
-    def justification(self, path: str) -> str | None:
-        """Gives a field's own justification, or its nearest parent's."""
-        notes = (self.notes.get(own) for own in (path, *paths.ancestors(path)))
-        return next((note.justification for note in notes if note and note.justification), None)

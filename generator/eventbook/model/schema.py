@@ -76,20 +76,12 @@ class Incompatibility(NamedTuple):
     """The reader raises no error, but gets another value than was written."""
     edit: Edit | None = None
     """This is its cause, where the language names that. Otherwise the gate tells it from the rows."""
-
-    @property
-    def causes(self) -> Sequence[object]:
-        """Gives the separate causes that `joined` has put into its wording."""
-        causes = self.wording.arguments.get("causes")
-        return causes if isinstance(causes, tuple) else (self.wording,)
+    has_several_causes: bool = False
+    """Its wording joins causes that are separate."""
 
     @property
     def decided(self) -> bool:
         return self.kind in ("refused", "new-values")
-
-
-def joined(causes: Sequence[Phrase], separator: str, ending: str = "") -> Phrase:
-    return Phrase(separator.join(f"{{causes[{index}]}}" for index in range(len(causes))) + ending, causes=tuple(causes))
 
 
 class Remark(NamedTuple):

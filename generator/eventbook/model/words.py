@@ -77,5 +77,11 @@ def series(items: Iterable[object], most: int | None = None, each: str = "{{item
     return Phrase(listed(range(len(own)), most, each=each), items=own)
 
 
+def joined(items: Iterable[object], separator: str, ending: str = "") -> Phrase:
+    """Works like `series`, but puts `separator` between every two items. Both it and `ending` are literal text."""
+    own = tuple(items)
+    return Phrase(separator.join(f"{{items[{index}]}}" for index in range(len(own))) + ending, items=own)
+
+
 def names(items: Iterable[object], most: int | None = None) -> Phrase:
     return series(items, most, "`{{items[{}]}}`")

@@ -10,7 +10,8 @@ from eventbook.model.field import Field
 from eventbook.model.finding import NOTHING
 from eventbook.model.grouping import grouped
 from eventbook.model.location import Location
-from eventbook.model.schema import Embedded, Incompatibility, Remark, Schema, Violation, joined
+from eventbook.model.schema import Embedded, Incompatibility, Remark, Schema, Violation
+from eventbook.model.words import joined
 from eventbook.schemas.avro.asyncapi import SCHEMA_FORMAT, to_asyncapi
 from eventbook.schemas.avro.bundle import bundle
 from eventbook.schemas.avro.outline import Use, describe
@@ -104,11 +105,14 @@ class AvroSchema(Schema):
                 else ()
             )
             example = next((message for message in shown if message is not NOTHING), NOTHING)
-            cause = joined(list(causes), "; ")
+            cause = joined(causes, "; ")
             effects = {one.effect for one in here}
             kind: Literal["new-values", "refused"] = "new-values" if effects == {"read-as-default"} else "refused"
             misread = effects <= {"misread", "read-as-default"}
-            found.append(Incompatibility(kind, path, cause, example, here[0].reader_at, here[0].writer_at, misread))
+            places = here[0].reader_at, here[0].writer_at
+            found.append(
+                Incompatibility(kind, path, cause, example, *places, misread, has_several_causes=len(causes) > 1)
+            )
         return found
 
     def dropped_from_variants(self, newer: Schema) -> Sequence[tuple[str, str]]:

@@ -6,8 +6,8 @@ from typing import Any
 from eventbook.model.finding import NOTHING
 from eventbook.model.grouping import grouped
 from eventbook.model.location import Location
-from eventbook.model.schema import Incompatibility, joined
-from eventbook.model.words import Phrase
+from eventbook.model.schema import Incompatibility
+from eventbook.model.words import Phrase, joined
 from eventbook.schemas.json_schema.compatibility.budget import TooHardError
 from eventbook.schemas.json_schema.compatibility.clauses import Clauses
 from eventbook.schemas.json_schema.compatibility.examples import Examples
@@ -91,6 +91,7 @@ class _Comparison:
             self._example(gaps, samples) if samples is not None and gaps[0].decided else NOTHING,
             reader_at=where,
             writer_at=Location(source, where.pointer) if where and source else None,
+            has_several_causes=len(causes) > 1,
         )
 
     def _example(self, gaps: list[Gap], samples: Sequence[Any]) -> Any:
