@@ -6,7 +6,7 @@ import sys
 from collections.abc import Collection
 from pathlib import Path
 
-from eventbook.cli.common import add_format, opened, report, repository
+from eventbook.cli.common import add_against, add_format, opened, report, repository
 from eventbook.cli.lint import lint_all, load_or_faults
 from eventbook.cli.staged import add_staged, judged_folder
 from eventbook.files.tree import Folder
@@ -27,9 +27,7 @@ examples:
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--against", metavar="BASE", help="a git revision (REV^! for no merge base), or another repository's folder"
-    )
+    add_against(parser)
     parser.add_argument(
         "--only", choices=("drift", "lint", "compatibility"), action="append", help="run only this part"
     )

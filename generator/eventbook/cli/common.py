@@ -2,7 +2,7 @@
 
 import argparse
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Sequence, Sized
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
@@ -59,9 +59,22 @@ def events_named(catalog: Catalog, written: str) -> Sequence[Event]:
         return found
     if versions := [event.version for event in catalog.find(name)]:
         raise UsageError("`{name}` has no version {asked}, only {had}.", name=name, asked=version, had=listed(versions))
-    otherwise = f"Use `--service {name}`." if name in catalog.services else "site/events/index.md lists them."
-    advice = otherwise if name in catalog.services else did_you_mean(name, catalog.versions, otherwise)
+    if name in catalog.services:
+        advice = f"Use `--service {name}`."
+    else:
+        advice = did_you_mean(name, catalog.versions, "site/events/index.md lists them.")
     raise UsageError("There is no event `{name}`. {advice}", name=name, advice=advice)
+
+
+def add_against(parser: argparse.ArgumentParser) -> None:
+    text = "a git revision (REV^! for no merge base), or another repository's folder"
+    parser.add_argument("--against", metavar="BASE", help=text)
+
+
+def tally(added: Sized, updated: Sized, removed: Sized) -> str:
+    """Says what was written, as in "2 added, 1 removed". It gives no text if nothing was."""
+    counts = {"added": len(added), "updated": len(updated), "removed": len(removed)}
+    return ", ".join(f"{count} {word}" for word, count in counts.items() if count)
 
 
 def add_format(parser: argparse.ArgumentParser) -> None:

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from eventbook.cli.base import Base
-from eventbook.cli.common import add_format, opened, report
+from eventbook.cli.common import add_against, add_format, opened, report
 from eventbook.cli.hub_gate import judged
 from eventbook.evolution.entries import DIRECTIONS
 from eventbook.evolution.gate import compare_schemas
@@ -25,9 +25,7 @@ examples:
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("old", nargs="?", metavar="OLD", help="a schema file, with an optional #/pointer or #Name")
     parser.add_argument("new", nargs="?", metavar="NEW", help="the schema file that replaces it")
-    parser.add_argument(
-        "--against", metavar="BASE", help="a git revision (REV^! for no merge base), or another repository's folder"
-    )
+    add_against(parser)
     mode_help = "for two files: the directions that must be safe (default: full)"
     parser.add_argument("--mode", type=mode_named, choices=list(DIRECTIONS), help=mode_help)
     add_format(parser)

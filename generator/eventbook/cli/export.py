@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from eventbook.cli.common import add_format, opened, report, service_named
+from eventbook.cli.common import add_format, opened, report, service_named, tally
 from eventbook.exporting.contents import Contents, contents_for
 from eventbook.exporting.destination import Difference, compare, install, refuse_unsafe
 from eventbook.files.tree import from_here
@@ -54,8 +54,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _summary(found: Difference, contents: Contents) -> str:
-    counts = {"added": found.missing, "updated": found.stale, "removed": found.orphaned}
-    changes = ", ".join(f"{len(paths)} {word}" for word, paths in counts.items() if paths)
+    changes = tally(found.missing, found.stale, found.orphaned)
     folder = from_here(found.folder)
     holds = f"{contents.produced} produced and {counted(contents.consumed, 'consumed event')}"
     state = f"Wrote {folder}/: {changes}." if changes else f"{folder}/ is up to date."

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from eventbook.cli.common import repository
+from eventbook.cli.common import repository, tally
 from eventbook.files.tree import Folder
 from eventbook.loading.load import load_catalog
 from eventbook.loading.opening import is_member
@@ -48,8 +48,7 @@ def generate_and_tell(root: Path) -> Catalog:
     catalog, drift = generate(root)
     for stray in catalog.strays:
         print(printable(f"warning: {stray.file} is left out. {stray.cause}"), file=sys.stderr)
-    counts = {"added": drift.missing, "updated": drift.stale, "removed": drift.orphaned}
-    changes = ", ".join(f"{len(paths)} {word}" for word, paths in counts.items() if paths)
+    changes = tally(drift.missing, drift.stale, drift.orphaned)
     print(f"Wrote site/: {changes}." if changes else "site/ is up to date.", flush=True)
     return catalog
 

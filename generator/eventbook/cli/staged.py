@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from eventbook.model.words import listed
 from eventbook.output.findings.words import printable
 from eventbook.render.marker import SITE
 
@@ -27,7 +28,6 @@ def judged_folder(root: Path, args: argparse.Namespace) -> Iterator[Path]:
 
     with staged_copy(root, _BESIDE_CONTRACTS) as staged:
         if staged.left_out:
-            named, more = ", ".join(staged.left_out[:_MOST_NAMED]), len(staged.left_out) - _MOST_NAMED
-            rest = f" and {more} more" if more > 0 else ""
-            print(f"Not staged, so not judged: {printable(named)}{rest}. `git add` stages a file.", file=sys.stderr)
+            named = printable(listed(staged.left_out, _MOST_NAMED))
+            print(f"Not staged, so not judged: {named}. `git add` stages a file.", file=sys.stderr)
         yield staged.root

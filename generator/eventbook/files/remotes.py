@@ -79,9 +79,8 @@ class Remotes:
     def _access_settings(self, *options: str) -> list[str]:
         """Leaves out the checkout's own, where a CI system puts a token that reads that repository alone."""
         with suppress(FetchError):  # there are none
-            return self._run(*options, "config", "--global", "--includes", "-z", "--get-regexp", _FOR_ACCESS).split(
-                "\0"
-            )[:-1]
+            listed = self._run(*options, "config", "--global", "--includes", "-z", "--get-regexp", _FOR_ACCESS)
+            return listed.split("\0")[:-1]
         return []
 
     def __exit__(self, *_: object) -> None:
@@ -162,7 +161,10 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
     """Ends git, with the helpers that it has started."""
     if process.poll() is None:
         with suppress(OSError):
-            os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
+            if hasattr(os, "killpg"):
+                os.killpg(process.pid, signal.SIGKILL)
+            else:
+                process.kill()
 
 
 def _fit_to_show(said: str) -> str:

@@ -35,8 +35,7 @@ def stale_hints(root: Path) -> list[Finding]:
     tree = Folder(root)
     stale = [kind for kind in KINDS if tree.exists(schema_path(kind)) and not _is_current(tree, kind)]
     message = "This is not the installed eventbook's format, so editors give outdated hints."
-    rule = RULES["stale-editor-schema"]
-    return [Finding(rule.id, rule.severity, message, rule.remedy, schema_path(kind), 1) for kind in stale]
+    return [RULES["stale-editor-schema"].finding(message, schema_path(kind), 1) for kind in stale]
 
 
 def _is_current(tree: Folder, kind: Kind) -> bool:

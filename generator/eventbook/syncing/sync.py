@@ -79,25 +79,24 @@ class Sync:
         finally:
             pool.shutdown(cancel_futures=True)
 
-    def _fetch(self, remotes: Remotes, outcome: Outcome) -> Outcome:
+    def _fetch(self, remotes: Remotes, outcome: Outcome) -> None:
         member, copy = self._members.get(outcome.name), outcome.before
         with _blaming(outcome):
             self._refuse_foreign_folder(outcome)
             if member is None:
                 outcome.changes = dict.fromkeys([*(copy.files if copy else ()), record_of(outcome.name)])
-                return outcome
+                return
             outcome.after = record = copy.intact_record if copy else None
             seen = self._remembered.get(member.name)
             is_true = seen and record and record.remote == member.remote and seen.record == digest(record.text())
             if seen and is_true and seen.commit == remotes.tip(member.remote):
                 outcome.seen = seen
-                return outcome
+                return
             fetched = remotes.fetch(member.remote)
             if member.remote.is_document:
                 self._documents[member.name] = fetched
             else:
                 self._take(outcome, contracts_of(member, fetched))
-        return outcome
 
     def _refuse_foreign_folder(self, outcome: Outcome) -> None:
         """A sync must not replace files that are someone's own, or write through a link."""

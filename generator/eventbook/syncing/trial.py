@@ -6,9 +6,8 @@ from typing import NamedTuple
 from eventbook.files.overlay import Overlay
 from eventbook.files.transaction import Changes
 from eventbook.files.tree import FileTree
-from eventbook.loading.load import load_catalog
+from eventbook.loading.repository import readable_part
 from eventbook.model.catalog import Catalog
-from eventbook.model.errors import LoadError
 from eventbook.model.finding import Finding
 from eventbook.model.location import Location
 from eventbook.model.members import folder_name
@@ -30,10 +29,7 @@ def try_copies(tree: FileTree, updates: Mapping[str, Changes]) -> Trial:
         overlay = Overlay(tree, listed)
         for name in members:
             overlay.changes.update(updates[name])
-        try:
-            return load_catalog(overlay), ()
-        except LoadError as error:
-            return error.partial, error.findings
+        return readable_part(overlay)
 
     admitted, rivals = set(updates), set[str]()
     refused: dict[str, Sequence[Finding]] = {}
