@@ -3,7 +3,6 @@ It overwrites nothing. On a catalog that exists, it adds only what is missing, s
 
 import argparse
 import os
-from collections.abc import Iterator
 from pathlib import Path
 
 from eventbook.cli.generate import generate, generate_and_tell
@@ -15,13 +14,14 @@ from eventbook.model.resources import CONTRACTS
 from eventbook.output.findings.checkout import checkout_of
 from eventbook.output.findings.words import printable
 from eventbook.render.marker import SITE
-from eventbook.scaffold.create import Plan, create
+from eventbook.scaffold import advice
+from eventbook.scaffold.create import create
 from eventbook.scaffold.editor_hints import hints
 from eventbook.scaffold.envelope import declare_envelope
 from eventbook.scaffold.member import join_hub, likely_system
-from eventbook.scaffold.pipelines import GITLAB_MAIN, names_a_registry, pipelines
+from eventbook.scaffold.pipelines import names_a_registry, pipelines
 from eventbook.scaffold.source import installed_from
-from eventbook.scaffold.starter import has_contracts, starter_catalog, surroundings
+from eventbook.scaffold.starter import has_contracts, has_site, starter_catalog, surroundings
 
 EXAMPLES = """\
 examples:
@@ -63,15 +63,15 @@ def run(args: argparse.Namespace) -> int:
         print(f"Created {printable(os.path.relpath(file))}")
     if declared := None if is_new else declare_envelope(root):
         print(f"Declared the envelope in {printable(os.path.relpath(declared))}")
-    if is_new or not (root / SITE / "asyncapi.yaml").exists():
+    if is_new or not has_site(root):
         generate(root)
         print(f"Created {printable(os.path.relpath(root / SITE))}/")
     elif declared:
         generate_and_tell(root)
     elif not created:
         print("Nothing was missing.")
-    for advice in _advice(root, top, ci, source):
-        print(f"\n{advice}")
+    for step in advice.for_a_catalog(root, top, ci, source):
+        print(f"\n{step}")
     if is_new:
         print("\nNext: `eventbook new OrderPlaced` adds an event, and `eventbook serve` shows the catalog.")
     return 0
@@ -92,20 +92,10 @@ def _start_member(root: Path, top: Path, args: argparse.Namespace) -> int:
         print(f"{'Named the hub in' if file in edits else 'Created'} {printable(os.path.relpath(file))}")
     if not created:
         print("Nothing was missing.")
-    for advice in (*_advice_to_a_member(root, top, ci), *_advice_on_pipelines(top, ci, source)):
-        print(f"\n{advice}")
+    for step in advice.for_a_member(root, top, ci, source):
+        print(f"\n{step}")
     print("\nNext: `eventbook sync` fetches the hub, and `eventbook new OrderPlaced` adds an event.")
     return 0
-
-
-def _advice_to_a_member(root: Path, top: Path, ci: Plan) -> Iterator[str]:
-    if (root / SITE / "asyncapi.yaml").exists():
-        yield f"Delete {SITE}/: a member's pages are in its hub's site."
-    if not ci:
-        yield "Add `--ci github` or `--ci gitlab` for a pipeline that syncs and then checks."
-    for path in ci:
-        if "eventbook sync" not in _text_of(top / path):
-            yield f"{path} does not run `eventbook sync` before its checks. Delete it, and run this again."
 
 
 def _root(args: argparse.Namespace) -> Path:
@@ -117,35 +107,3 @@ def _root(args: argparse.Namespace) -> Path:
             if folder.name in (CONTRACTS, SITE) and any((folder.parent / CONTRACTS).glob("catalog.y*ml")):
                 return folder.parent
     return root
-
-
-def _advice(root: Path, top: Path, ci: Plan, source: str | None) -> Iterator[str]:
-    """Gives what is left to do in files that are the user's own."""
-    if not _ignores(root, top, "build"):
-        yield "Add `/build/` to .gitignore: the HTML is built there."
-    if _ignores(root, top, SITE):
-        yield f"Remove `{SITE}` from .gitignore: {SITE}/ is committed, and `eventbook check` fails in CI without it."
-    yield from _advice_on_pipelines(top, ci, source)
-
-
-def _advice_on_pipelines(top: Path, ci: Plan, source: str | None) -> Iterator[str]:
-    for path in ci:
-        if path.startswith(".gitlab/") and not any(path in _text_of(top / one) for one in (GITLAB_MAIN, *ci)):
-            yield f"Add `include: {path}` to {GITLAB_MAIN}."
-    if ci and not source:
-        yield (
-            "Set the CI variable EVENTBOOK_SOURCE to where the pipeline can install eventbook from,\n"
-            "such as git+https://HOST/PATH@COMMIT. This copy has no remote address to put there."
-        )
-
-
-def _ignores(root: Path, top: Path, folder: str) -> bool:
-    """Knows the usual spellings only, since there may be no repository for git to be asked about yet."""
-    own, outer = (
-        {line.strip().rstrip("/*") for line in _text_of(one / ".gitignore").splitlines()} for one in (root, top)
-    )
-    return f"/{folder}" in own or not (own | outer).isdisjoint((folder, f"**/{folder}"))
-
-
-def _text_of(file: Path) -> str:
-    return file.read_text(encoding="utf-8-sig", errors="replace") if file.is_file() else ""

@@ -6,13 +6,13 @@ import argparse
 import sys
 
 from eventbook.cli.common import report, repository
-from eventbook.cli.sync_hub import fetch_hub
 from eventbook.files.tree import Folder
 from eventbook.loading.remotes import read_links
 from eventbook.model.errors import UsageError
 from eventbook.model.suggest import did_you_mean
+from eventbook.syncing.hub import fetch_hub
 from eventbook.syncing.memory import recall, remember
-from eventbook.syncing.report import summary
+from eventbook.syncing.report import hub_summary, summary
 from eventbook.syncing.swap import recover, swap_copy
 from eventbook.syncing.sync import Sync
 
@@ -33,7 +33,10 @@ def run(args: argparse.Namespace) -> int:
     recover(root)
     links = read_links(Folder(root))
     if links.hub:
-        return fetch_hub(root, links.hub, args)
+        if args.names:
+            raise UsageError("A member syncs only its hub. Run `eventbook sync` without names.")
+        print("\n".join(hub_summary(links.hub, *fetch_hub(root, links.hub))))
+        return 0
     sync = Sync(root, links.members, args.names, recall(root))
     if not sync.known:
         raise UsageError("There is nothing to sync. List `members` in contracts/catalog.yaml, or name a `hub` there.")

@@ -27,3 +27,8 @@ def create(plans: Mapping[Path, Plan], replacing: Container[Path] = ()) -> list[
                 missing[str(root / path)] = as_bytes(content)
     write_all({os.path.realpath(file): content for file, content in missing.items()})  # a link stays a link
     return [Path(file) for file in missing]
+
+
+def existing_text(file: Path) -> str:
+    """Gives no text for a file that is not there."""
+    return file.read_text(encoding="utf-8-sig", errors="replace") if file.is_file() else ""

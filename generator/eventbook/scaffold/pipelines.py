@@ -10,7 +10,7 @@ from textwrap import indent
 from eventbook.loading.opening import open_repository
 from eventbook.model.errors import LoadError, UsageError
 from eventbook.render.names import slug
-from eventbook.scaffold.create import Plan
+from eventbook.scaffold.create import Plan, existing_text
 from eventbook.scaffold.starter import SCAFFOLD
 
 GITLAB_MAIN = ".gitlab-ci.yml"
@@ -76,7 +76,7 @@ def names_a_registry(root: Path) -> bool:
 def _gitlab_file(top: Path, job: str) -> str:
     """A pipeline that exists is left alone, and can include a file of ours."""
     main = top / GITLAB_MAIN
-    is_free = not main.is_file() or f"{job}:" in main.read_text(encoding="utf-8-sig", errors="replace").splitlines()
+    is_free = not main.is_file() or f"{job}:" in existing_text(main).splitlines()
     return GITLAB_MAIN if is_free else f".gitlab/{job}.yml"
 
 

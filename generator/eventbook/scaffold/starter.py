@@ -5,6 +5,7 @@ from pathlib import Path
 from eventbook.files.tree import Folder
 from eventbook.loading.repository import readable_part
 from eventbook.model.resources import CONTRACTS, YAML_SUFFIXES, kind_of
+from eventbook.render.marker import SITE
 from eventbook.render.mkdocs_config import mkdocs_config
 from eventbook.render.templates import TEMPLATES
 from eventbook.scaffold import editor_hints
@@ -17,6 +18,10 @@ def has_contracts(root: Path) -> bool:
     """A README, or contracts of another kind, do not make a catalog."""
     files = Folder(root).contract_files() if (root / CONTRACTS).is_dir() else ()
     return any(file.lower().endswith(YAML_SUFFIXES) for file in files)
+
+
+def has_site(root: Path) -> bool:
+    return (root / SITE / "asyncapi.yaml").exists()
 
 
 def starter_catalog() -> Plan:

@@ -1,8 +1,10 @@
 """Says what a sync did."""
 
+import json
 from collections.abc import Collection, Iterator
 
 from eventbook.model.finding import Finding
+from eventbook.model.members import Hub, Member
 from eventbook.model.secrets import without_secrets
 from eventbook.model.words import Phrase, Words, counted, listed
 from eventbook.output.findings.words import printable
@@ -49,3 +51,13 @@ def _fault(fault: Words | Finding) -> Words:
         return fault
     template = "{fault.file}:{line}: {fault.wording} {remedy}[{fault.rule}]"
     return Phrase(template, fault=fault, line=fault.line or 1, remedy=f"{fault.remedy} " if fault.remedy else "")
+
+
+def hub_summary(hub: Hub, commit: str, member: Member | None) -> Iterator[str]:
+    """Says what a member's sync fetched. `member` is the hub's entry for it."""
+    yield printable(f"Fetched the hub {hub.remote.git} at commit {commit}.")
+    if member:
+        yield printable(f"It takes the member {member.name} from {member.remote.git}.")
+    else:
+        yield "It does not list this member yet. Checks work already. To be seen by the others, add this to its"
+        yield f"contracts/catalog.yaml:\n\n  members:\n    {json.dumps(hub.member)}: {{git: <this repository's address>}}"

@@ -1,7 +1,5 @@
 """In a member, `eventbook sync` fetches the hub."""
 
-import argparse
-import json
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,9 +10,8 @@ from eventbook.files.synced_hub import store_hub
 from eventbook.files.tree import FileTree
 from eventbook.loading.repository import readable_part
 from eventbook.model.errors import FindingsError, UsageError
-from eventbook.model.members import Hub, record_of
+from eventbook.model.members import Hub, Member, record_of
 from eventbook.model.resources import kind_of
-from eventbook.output.findings.words import printable
 
 
 class _Recorded:
@@ -35,10 +32,11 @@ class _Recorded:
         return self.files[path]
 
 
-def fetch_hub(root: Path, hub: Hub, args: argparse.Namespace) -> int:
-    """It always fetches, and so also undoes any edit to the last copy."""
-    if args.names:
-        raise UsageError("A member syncs only its hub. Run `eventbook sync` without names.")
+def fetch_hub(root: Path, hub: Hub) -> tuple[str, Member | None]:
+    """Gives the hub's commit, and what the hub says of this member if it lists it.
+
+    It always fetches, and so also undoes any edit to the last copy.
+    """
     if hub.remote.is_document:
         raise UsageError("The hub's `path` must name the folder that holds its contracts/, and not a document.")
     with Remotes(root) as remotes:
@@ -54,12 +52,4 @@ def fetch_hub(root: Path, hub: Hub, args: argparse.Namespace) -> int:
                 tree.read(path)
     needed = {*tree.files, *(one.file for one in faults)}
     store_hub(root, hub.remote, commit, [path for path in listed if path in needed], tree.files)
-    print(printable(f"Fetched the hub {hub.remote.git} at commit {commit}."))
-    if member := catalog.settings.members.get(hub.member):
-        print(printable(f"It takes the member {member.name} from {member.remote.git}."))
-    else:
-        print("It does not list this member yet. Checks work already. To be seen by the others, add this to its")
-        print(
-            f"contracts/catalog.yaml:\n\n  members:\n    {json.dumps(hub.member)}: {{git: <this repository's address>}}"
-        )
-    return 0
+    return commit, catalog.settings.members.get(hub.member)
