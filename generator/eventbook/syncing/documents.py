@@ -13,9 +13,8 @@ from eventbook.files.remotes import Fetched
 from eventbook.files.tree import is_ignored
 from eventbook.importers.matching.claims import match
 from eventbook.importers.matching.ledger import Record
-from eventbook.importers.model import AVRO, JSON_SCHEMA, PROTOBUF, Form, Imported, ImportedEvent, ImportedSchema, stated
+from eventbook.importers.model import Form, Imported, ImportedEvent, ImportedSchema, stated
 from eventbook.importers.readers.asyncapi.reader import read_asyncapi
-from eventbook.importers.readers.avro_files import AVRO_SUFFIXES
 from eventbook.importers.readers.options import Options
 from eventbook.importers.readers.places import key_of
 from eventbook.importers.readers.secrets import remove_secrets
@@ -96,13 +95,13 @@ class _RepositoryFiles(SourceFiles):
         (self.folder / own).write_bytes(content)
         return path
 
-    def files_below(self, folder: str) -> list[Path]:
+    def files_below(self, folder: str, suffixes: tuple[str, ...]) -> list[Path]:
         own = self.own_path(folder)
         inside = () if own.partition("/")[0] == ".." else self._tree.files_below(own)
         return [
             self.folder / one
             for one in inside
-            if one.lower().endswith((*AVRO_SUFFIXES, ".json", PROTOBUF)) and self.find(key_of(self.folder / one))
+            if one.lower().endswith(suffixes) and self.find(key_of(self.folder / one))
         ]
 
 
@@ -180,8 +179,7 @@ def _as_imported(event: Event, *, with_schema: bool) -> ImportedEvent:
     """Its schema lets the importer tell it from the others on its topic, where a consumer has its own name for it."""
     entry = stated(topic=event.topic if event.topic_stated else None) | {"producers": list(event.producers)}
     schema = None
-    if with_schema and event.schema and standalone_suffix(event.schema) in (AVRO, JSON_SCHEMA):
-        suffix = AVRO if event.schema.location.file.lower().endswith(AVRO) else JSON_SCHEMA
+    if with_schema and event.schema and (suffix := standalone_suffix(event.schema)):
         schema = ImportedSchema(json.loads(event.schema.standalone_text("")), suffix)
     elif with_schema and event.fields:
         schema = ImportedSchema(

@@ -60,4 +60,5 @@ def hub_summary(hub: Hub, commit: str, member: Member | None) -> Iterator[str]:
         yield printable(f"It takes the member {member.name} from {member.remote.git}.")
     else:
         yield "It does not list this member yet. Checks work already. To be seen by the others, add this to its"
-        yield f"contracts/catalog.yaml:\n\n  members:\n    {json.dumps(hub.member)}: {{git: <this repository's address>}}"
+        yield "contracts/catalog.yaml:\n"
+        yield f"  members:\n    {json.dumps(hub.member)}: {{git: <this repository's address>}}"

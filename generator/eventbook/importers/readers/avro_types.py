@@ -25,6 +25,7 @@ from eventbook.model.location import Location, Source
 from eventbook.model.words import Phrase
 from eventbook.schemas.avro.names import Definition, named_types, same_text
 
+_SUFFIXES = (*AVRO_SUFFIXES, ".json")
 _Index = dict[str, list[Definition]]
 
 
@@ -49,14 +50,14 @@ class AvroTypes:
     def _below(self, folder: str) -> _Index:
         if folder not in self._by_folder:
             index = self._by_folder[folder] = {}
-            for path in self._files.files_below(folder):
+            for path in self._files.files_below(folder, _SUFFIXES):
                 if source := self._avro_file(path):
                     for name, found in self._in_file(source).items():
                         index.setdefault(name, []).extend(found)
         return self._by_folder[folder]
 
     def _avro_file(self, path: Path) -> Source | None:
-        if path.suffix.lower() not in (*AVRO_SUFFIXES, ".json"):
+        if path.suffix.lower() not in _SUFFIXES:
             return None
         try:
             source = self._files.peek(key_of(path))

@@ -86,7 +86,7 @@ class ProtoImports:
 
     @cached_property
     def _by_base_name(self) -> dict[str, list[str]]:
-        paths = (one for one in self._files.files_below(self._files.repository_key) if one.suffix.lower() == PROTOBUF)
+        paths = self._files.files_below(self._files.repository_key, (PROTOBUF,))
         return grouped(
             (one.name, key_of(one)) for one in paths if not any(map(one.is_relative_to, self._files.generated))
         )

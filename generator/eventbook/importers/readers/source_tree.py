@@ -121,9 +121,10 @@ class SourceTree:
         own, *above = path_of(path).parents
         return [key_of(one) for one in (own, *(one for one in above if one.is_relative_to(self._homes[1])))]
 
-    def files_below(self, folder: str) -> Iterable[Path]:
-        """Outside the source it looks no deeper than the folder itself."""
-        return walk(path_of(folder)) if self._is_at_home(folder) else sorted(path_of(folder).glob("[!.]*"))
+    def files_below(self, folder: str, suffixes: tuple[str, ...]) -> Iterable[Path]:
+        """Gives those with one of the lower-case `suffixes`. Outside the source it looks only in the folder itself."""
+        found = walk(path_of(folder)) if self._is_at_home(folder) else sorted(path_of(folder).glob("[!.]*"))
+        return (one for one in found if one.suffix.lower() in suffixes)
 
     def _withhold(self, path: str) -> FindingsError:
         self._withheld.add(path)
