@@ -9,7 +9,7 @@ import pytest
 
 import eventbook
 from exporting.exports import Export, outcome
-from members.company import Company
+from members.shop_hub import build
 from support import EVENTBOOK, Repo
 
 ORDER = "contracts/events/orders/order"
@@ -287,7 +287,7 @@ def test_no_secret_is_exported(repo):
 
 
 def test_a_hub_and_its_member_give_the_same_export(tmp_path):
-    company = Company(tmp_path).build()
+    company = build(tmp_path)
     export = Export(company.billing, "billing")
     assert company.hub.ok("export", "--service", "billing", "--out", export.root, "--check")
     assert [case.valid for case in eventbook.load(export.root).cases("billing")].count(False) == 1

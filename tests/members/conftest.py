@@ -1,11 +1,11 @@
 import pytest
 
-from members.company import Company
+from members.shop_hub import build
 
 
 @pytest.fixture(scope="session")
 def built_company(tmp_path_factory):
-    return Company(tmp_path_factory.mktemp("company")).build()
+    return build(tmp_path_factory.mktemp("company"))
 
 
 @pytest.fixture

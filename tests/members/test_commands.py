@@ -10,9 +10,10 @@ import pytest
 import yaml
 
 import eventbook
+from company import SETTINGS
 from eventbook.output.preview.drafts import Drafts
 from eventbook.output.preview.watcher import Watcher
-from members.company import ENTRY_FILE, SCHEMA_FILE, SETTINGS, found, rules
+from members.shop_hub import ENTRY_FILE, SCHEMA_FILE, found, rules
 from shop import SAMPLE
 from support import Repo
 

@@ -2,12 +2,13 @@
 
 import pytest
 
+from company import SETTINGS
 from eventbook.files.tree import Folder
 from eventbook.loading.load import load_catalog
 from eventbook.loading.opening import open_repository
 from eventbook.output.findings import FORMATS
 from eventbook.render.site import SiteFiles
-from members.company import ENTRY_FILE, PLACED, SCHEMA_FILE, SERVICE_FILE, SETTINGS, found, remove, rules
+from members.shop_hub import ENTRY_FILE, PLACED, SCHEMA_FILE, SERVICE_FILE, found, remove, rules
 from shop import ENTRY
 
 AGAINST = "check", "--against", "HEAD"
@@ -169,7 +170,7 @@ def test_an_event_moves_from_the_hub_to_a_member_that_is_new(company):
     moved[ENTRY_FILE] = moved[ENTRY_FILE].replace("ordering", "payments").replace("shop.order.e", "shop.payment.e")
     for path, content in moved.items():
         company.hub.write(path, content)
-    member = company.member("payments", {})
+    member = company.naming_the_hub("payments", {})
     company.hub.edit(SETTINGS, "members:\n", "members:\n  payments: {git: ../payments, takes: [OrderPaid]}\n")
     company.publish(member)
     for path, content in moved.items():
@@ -180,7 +181,7 @@ def test_an_event_moves_from_the_hub_to_a_member_that_is_new(company):
 
 
 def test_a_repository_that_joins_is_held_to_all_the_hubs_rules(company):
-    member = company.member("search", {})
+    member = company.naming_the_hub("search", {})
     member.write(SETTINGS, "title: Search\n")
     member.write("contracts/teams/search.yaml", "handle: '@shop/search'\n")
     member.write("contracts/services/search.yaml", "consumes: [OrderLost]\n")
@@ -219,6 +220,6 @@ def test_staged_files_are_judged_within_the_hub(company):
 def test_a_second_load_that_reuses_the_first_gives_the_same(company, files):
     member = open_repository(company.billing.root)
     member.load()
-    tree = member.seen_with(Folder(company.member("other", files).root))
+    tree = member.seen_with(Folder(company.naming_the_hub("other", files).root))
     assert SiteFiles(member.load_with(tree), tree) == SiteFiles(load_catalog(tree), tree)
     assert member.load_with(tree).strays == load_catalog(tree).strays

@@ -9,10 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import eventbook
+from company import SETTINGS
 from eventbook.model.errors import FindingsError
 from eventbook.schemas.protobuf.compiler import compile_texts
 from eventbook.schemas.protobuf.protoc import Protoc
-from members.company import SETTINGS, Company, rules
+from members.shop_hub import build, rules
 from schemas.protobuf.building import (
     EDITION,
     ORDER,
@@ -278,7 +279,7 @@ def test_a_file_as_windows_saves_it(repo, encoding):
 
 
 def test_a_member_imports_its_own_files_and_the_hubs_search_paths_alone(tmp_path):
-    company = Company(tmp_path).build()
+    company = build(tmp_path)
     company.hub.write(SETTINGS, company.hub.read(SETTINGS) + "protoPaths: [proto]\n")
     company.hub.write("contracts/proto/money.proto", money())
     company.hub.write("contracts/private.proto", money())
