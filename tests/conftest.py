@@ -21,7 +21,7 @@ def repo(tmp_path):
 
 @pytest.fixture
 def example(repo):
-    """A copy of the example catalog, without its generated pages."""
+    """Gives a copy of the example catalog, without its generated pages."""
     return repo.copy(PROJECT, "contracts")
 
 
@@ -34,7 +34,7 @@ def shop(repo):
 
 @pytest.fixture
 def stand_in(monkeypatch):
-    """An empty stand-in for a schema registry, whose requests a test can see and disturb."""
+    """Gives an empty stand-in for a schema registry, whose requests a test can see and disturb."""
     from registries.servers import StandIn
 
     for name in [name for name in os.environ if name.startswith("EVENTBOOK_REGISTRY_")]:
@@ -46,7 +46,7 @@ def stand_in(monkeypatch):
 
 @pytest.fixture
 def registry(request):
-    """An empty schema registry: the one at EVENTBOOK_TEST_REGISTRY, or else the stand-in."""
+    """Gives an empty schema registry: the one at EVENTBOOK_TEST_REGISTRY, or else the stand-in."""
     if url := os.environ.get("EVENTBOOK_TEST_REGISTRY"):
         from registries.real import borrowed
 

@@ -1,4 +1,4 @@
-"""What the tests share: a repository to run commands in, the public corpus, and the official AsyncAPI parser."""
+"""The tests share a repository to run commands in, the public corpus, and the official AsyncAPI parser."""
 
 import contextlib
 import io
@@ -103,7 +103,7 @@ class Repo:
             self.write(f"contracts/events/{stem}.schema.json", schema)
 
     def copy(self, source, *names):
-        """Writable copies of folders or files under `source`."""
+        """Makes writable copies of folders or files under `source`."""
         for name in names:
             top = source / name
             for file in top.rglob("*") if top.is_dir() else [top]:
@@ -116,7 +116,7 @@ class Repo:
         return {file.relative_to(self.root).as_posix(): file.read_bytes() for file in files if file.is_file()}
 
     def run(self, *args):
-        """The command line, in this process, from the repository's root."""
+        """Runs the command line in this process, from the repository's root."""
         out, err = io.StringIO(), io.StringIO()
         with contextlib.chdir(self.root), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
             try:

@@ -1,4 +1,4 @@
-"""The editor of people's files, with ruamel.yaml and the standard library as independent readers."""
+"""The editor keeps what it does not change. ruamel.yaml and the standard library are the independent readers."""
 
 import json
 import random

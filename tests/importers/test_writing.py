@@ -7,7 +7,6 @@ import stat
 import pytest
 
 import eventbook
-from eventbook.files import transaction
 from eventbook.model.errors import UsageError
 
 FILES = ["contracts/events/placed-v1.event.yaml", "contracts/events/placed-v1.schema.json"]
@@ -85,9 +84,15 @@ def test_import_alone_finishes(work, new_importer, monkeypatch):
 
 
 def test_a_journal_names_its_own_command(work):
-    work.write("contracts/.unfinished-other.json", [["contracts/catalog.yaml", "", "title: T\n"]])
-    assert "Run `eventbook other`" in work.run("import", shop(work, "a")).err
-    assert transaction.finish_interrupted(work.root, "other")
+    work.write("contracts/.unfinished-export.json", [])
+    assert "Run `eventbook export`" in work.run("import", shop(work, "a")).err
+
+
+def test_a_journal_whose_steps_have_no_mode_is_noticed_and_finished(work):
+    """Version 0.1.0 wrote it so."""
+    work.write("contracts/.unfinished-import.json", [["contracts/catalog.yaml", "", "title: T\n"]])
+    assert "Run `eventbook import`" in work.run("lint").err
+    work.ok("import")
     assert work.catalog().settings.title == "T"
 
 

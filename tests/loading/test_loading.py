@@ -1,4 +1,4 @@
-"""Faults in contracts, and files as people really save them."""
+"""A fault in a contract is named, and a file is read as people really save it."""
 
 import json
 import os

@@ -1,4 +1,4 @@
-"""Syncing, starting, and the commands that are not checks."""
+"""A member syncs, starts and runs the other commands within its hub."""
 
 import json
 import os

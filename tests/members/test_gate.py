@@ -1,4 +1,4 @@
-"""What a member's checks report, and what they leave to others."""
+"""A member's checks report what it answers for, and leave the rest to others."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""A member that is an AsyncAPI document."""
+"""A member may be an AsyncAPI document, which a sync imports."""
 
 import json
 

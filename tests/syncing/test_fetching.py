@@ -1,4 +1,4 @@
-"""How git is asked for a member: over HTTP on the loopback address, with logins, and with odd addresses."""
+"""Git fetches members over HTTP on the loopback address and with logins, and never gets an unsafe address."""
 
 import base64
 import os

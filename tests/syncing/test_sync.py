@@ -1,4 +1,4 @@
-"""What `eventbook sync` copies into a hub, and what it refuses."""
+"""`eventbook sync` copies each member into the hub, or says why it cannot."""
 
 import json
 import re
