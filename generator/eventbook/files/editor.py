@@ -26,7 +26,7 @@ from eventbook.model.location import Pointer
 
 
 def edited(document: Document, new: Any) -> str:
-    """Gives the document's text with the values `new`. It is read back, so a layout too hard costs only layout."""
+    """Gives the document's text with the values `new`. If an edit does not read back, all is written anew."""
     if same_json(document.data, new):
         return document.text
     is_yaml, comments = document.is_yaml, ""
@@ -88,7 +88,7 @@ class _Editor:
         # JSON is YAML but for escaped surrogate pairs, so those give way to other escapes of their length.
         self.spans = Spans(text if is_yaml else re.sub(r"\\u[dD]", r"\\u0", text))
         self._loose: list[str] = []
-        """Comments from text that is gone, until a line of their own is found for them."""
+        """These comments stood in text that is gone, and wait for a line of their own."""
 
     def whole(self, old: Any, new: Any) -> str:
         """Gives no text for a file that has no members to edit."""

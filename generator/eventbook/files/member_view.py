@@ -15,7 +15,7 @@ def homes_in(tree: FileTree, files: Sequence[str]) -> Homes:
 
 
 class MemberView:
-    """Its paths are the hub's."""
+    """This file tree has the hub's paths, and reads one member's files from that member's own repository."""
 
     def __init__(self, hub: FileTree, member: str, own: FileTree) -> None:
         self._hub, self._member, self._own = hub, member, own

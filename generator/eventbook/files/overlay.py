@@ -8,6 +8,8 @@ from eventbook.model.resources import CONTRACTS
 
 
 class Overlay:
+    """This file tree is another with `changes` on top."""
+
     def __init__(self, tree: FileTree, listed: Sequence[str]) -> None:
         """`listed` holds the tree's own contract files."""
         self._tree, self._listed = tree, listed

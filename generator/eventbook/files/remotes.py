@@ -43,7 +43,7 @@ class Fetched(NamedTuple):
 
 
 class Remotes:
-    """What it fetches lasts until the `with` block ends. Several threads may use it at once."""
+    """It fetches repositories, which last until the `with` block ends. Several threads may use it at once."""
 
     def __init__(self, root: Path) -> None:
         """An address that is a relative path starts at `root`."""

@@ -50,7 +50,7 @@ def staged_copy(root: Path, folders: Iterable[str]) -> Iterator[Staged]:
 
 
 class _Index:
-    """Its paths start at the catalog's folder."""
+    """This is git's index, with paths that start at the catalog's folder."""
 
     def __init__(self, root: Path) -> None:
         self._root, self._git = root, Git(root)

@@ -17,7 +17,7 @@ _RECORD = ".hub.json"
 
 
 class SyncedHub(Folder):
-    """It is the hub's file tree at `commit`."""
+    """This is the hub's file tree at `commit`."""
 
     def __init__(self, folder: Path, remote: Remote, commit: str, listed: Sequence[str]) -> None:
         super().__init__(folder)

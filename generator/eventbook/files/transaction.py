@@ -22,7 +22,7 @@ SITE_SETTINGS = "mkdocs.yml"
 _JOURNAL_NAME = re.compile(r"\.unfinished-(?P<command>[a-z]+)\.json")
 
 Changes = Mapping[str, bytes | None]
-"""Each file's new content, by its path. `None` deletes."""
+"""This holds each file's new content, by its path. `None` deletes."""
 
 
 class _Step(NamedTuple):
@@ -30,7 +30,7 @@ class _Step(NamedTuple):
 
     path: str
     digest: str
-    """This is of what the file held before."""
+    """This is the digest of what the file held before."""
     content: str | None
     """Each character stands for one byte."""
     mode: int | None = None
@@ -51,7 +51,7 @@ def write_all(changes: Changes, modes: Mapping[str, int | None] | None = None) -
 
 
 def commit(root: Path, changes: Changes, command: str, origins: Mapping[str, str] | None = None) -> None:
-    """Like `write_all`, for paths from `root`, and with a journal from which `finish_interrupted` can go on.
+    """Works like `write_all` for paths from `root`, and keeps a journal from which `finish_interrupted` can go on.
 
     `command` is the one that calls both. `origins` gives each moved file's old path, whose mode it takes.
     """

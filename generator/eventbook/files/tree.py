@@ -98,6 +98,8 @@ def walk_tree(members: Members, folder: str, real: str, linked: tuple[str, ...])
 
 
 class Folder:
+    """This file tree is a folder on disk. It follows no link out of that folder."""
+
     def __init__(self, root: Path) -> None:
         refuse_unfinished(root)
         self._root = os.path.realpath(root)

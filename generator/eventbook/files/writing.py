@@ -12,7 +12,7 @@ TEMPORARY_SUFFIX = ".eventbook.tmp"
 
 
 def refuse_escape(root: Path, path: str) -> None:
-    """`path` must stay inside its own top folder, and that inside the repository, whatever links lie on the way."""
+    """Raises if links lead `path` out of its own top folder, or that folder out of the repository."""
     top = Path(os.path.realpath(root / path.partition("/")[0]))
     if not (top.is_relative_to(os.path.realpath(root)) and Path(os.path.realpath(root / path)).is_relative_to(top)):
         message = "This leads out of its folder through a symbolic link, so eventbook will not write there."

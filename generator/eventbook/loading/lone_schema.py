@@ -21,7 +21,7 @@ _WORDS = frozenset(
 
 
 class LoneSchema(Folder):
-    """The file may be a link or a pipe. Its references may lead as far as its catalog or repository reaches."""
+    """This tree lies around one schema file, or a pipe. References lead as far as its catalog or repository does."""
 
     def __init__(self, folder: Path, typed: str, other: str = "") -> None:
         """A pipe has no suffix, and is taken to be in the language of the `other` file."""

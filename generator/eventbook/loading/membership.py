@@ -42,6 +42,8 @@ def refusal(findings: Iterable[Finding]) -> LoadError:
 
 
 class Membership(Repository):
+    """This is a repository that names a hub, and is judged within it."""
+
     is_member = True
 
     def __init__(self, root: Path, folder: Path, named: NamedHub) -> None:

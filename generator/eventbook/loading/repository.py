@@ -14,13 +14,15 @@ from eventbook.model.resources import settings_files
 
 
 class Before(NamedTuple):
+    """This is what a change starts from."""
+
     tree: FileTree
     same_rules: bool = True
     """It is false where the change joins a hub, whose rules the earlier files were never held to."""
 
 
 class Repository:
-    """This one stands alone, or is a hub. `Membership` is the other kind.
+    """This is a repository that stands alone or is a hub. `Membership` is the kind that belongs to a hub.
 
     A catalog's paths are those of `tree`. `own_path` and `shown` turn them into those that the user knows.
     """

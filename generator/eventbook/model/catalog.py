@@ -21,6 +21,8 @@ from eventbook.model.version import Version, labelled
 
 
 class Classifications(NamedTuple):
+    """These are a catalog's levels of sensitivity, and those of them that count as personal."""
+
     levels: tuple[str, ...]
     """The levels are in order, lowest first."""
     personal: frozenset[str]
@@ -45,9 +47,9 @@ class OtherEvents(NamedTuple):
     """This is how to know the events that share a catalog's topics, but are not in it."""
 
     fields: Mapping[str, Sequence[str]] = {}
-    """These values spell out their types, by a field's path."""
+    """Maps a field's path to the values there that name such an event."""
     headers: Mapping[str, Sequence[str]] = {}
-    """These do so by a header's name, in lower case."""
+    """Maps a header's name, in lower case, to the values that name such an event."""
     records: Mapping[str, Sequence[str]] = {}
     """These are the full names of their binary schemas, by topic. A digest stands in where a name will not do."""
     schemas: Mapping[str, Sequence[str]] = {}
@@ -197,7 +199,7 @@ class Stray(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Catalog:
-    """Every collection is sorted by name, then by version, oldest first."""
+    """A catalog holds all that was loaded. Each collection is sorted by name, then by version, oldest first."""
 
     settings: Settings
     events: tuple[Event, ...]

@@ -24,6 +24,8 @@ def mode_named(written: str) -> Mode:
 
 
 class Envelope(NamedTuple):
+    """An envelope is what all messages have around their payload. `payload` to `producer` are paths in it."""
+
     schema: Schema
     fields: tuple[Field, ...]
     """These rows leave out the root, the payload, and what lies below the payload."""
@@ -113,6 +115,8 @@ class Deprecation(NamedTuple):
 
 
 class Subscription(NamedTuple):
+    """A subscription is an item of a service's `consumes`."""
+
     service: str
     event: str
     version: Version | None
@@ -165,7 +169,7 @@ class Event:
     schema_ref: str | None
     stated_subjects: tuple[str, ...]
     subjects: tuple[str, ...]
-    """A schema registry holds its message under these: those that it states, or else the catalog's strategy gives."""
+    """A schema registry holds its message under these: the stated ones, or else those of the catalog's strategy."""
     content_type: str | None
     correlation_id: CorrelationId | None
     replies: tuple[str, ...]

@@ -9,7 +9,7 @@ from eventbook.model.finding import NOTHING
 from eventbook.model.location import Location
 
 INHERITED = "\ud800"  # no file can hold this character
-"""This mark says that some of a field's variants have none, and take their parent's classification."""
+"""Among a field's `marks`, this says that some of its variants take their parent's classification."""
 
 
 Presence = Literal["explicit", "implicit"]
@@ -18,6 +18,8 @@ FormatKind = Literal["width", "exact", "local-time"]
 
 
 class ValueType(NamedTuple):
+    """This is one of the types that a field's value may have."""
+
     kind: str
     """This is JSON's name for it, or else `map`, `tuple`, `any` or `nothing`. A record is an `object`."""
     name: str
@@ -56,7 +58,7 @@ class Symbol(NamedTuple):
 
 
 class Field(NamedTuple):
-    """A row is a tuple, since a large catalog builds hundreds of thousands.
+    """A field is one row of a flattened schema. It is a tuple, since a large catalog builds hundreds of thousands.
 
     An array's item (`tags[]`) has a row only when there is more to say of it than its type.
     """
@@ -89,7 +91,7 @@ class Field(NamedTuple):
     same_as: str | None = None
     """That row lists this one's fields: an ancestor in a recursive type, or an earlier use of a reused one."""
     marks: tuple[str, ...] = ()
-    """Its schemas give these as `x-classification`. The loader turns them into the last two values."""
+    """Its schemas give these as `x-classification`. The loader turns them into `declared` and `classification`."""
     meanings: tuple[tuple[str, Any], ...] = ()
     """Each is a keyword that no validator reads but that says what a value means, such as `("x-unit", "cents")`."""
     format_kind: FormatKind | None = None
@@ -104,7 +106,7 @@ class Field(NamedTuple):
     """This is `declared`, or else the event's."""
 
     def classified(self, declared: str | None, classification: str | None) -> "Field":
-        """Gives a copy with its last two values replaced. `_replace` is several times slower."""
+        """Gives a copy with these two, its last values, replaced. `_replace` is several times slower."""
         return tuple.__new__(Field, (*self[:-2], declared, classification))
 
     @property

@@ -10,7 +10,7 @@ _VERSION = re.compile(r"[vV]?([0-9]{1,15}(?:\.[0-9]{1,15}){0,7})")
 
 @dataclass(frozen=True, slots=True, order=True)
 class Version:
-    """Trailing zeros do not count: 1, 1.0 and 1.0.0 are one version."""
+    """A version keeps its text, but trailing zeros do not count in comparisons: 1, 1.0 and 1.0.0 are one version."""
 
     numbers: tuple[int, ...]
     text: str = field(compare=False)

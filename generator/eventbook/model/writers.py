@@ -13,7 +13,7 @@ class WriterSchema(NamedTuple):
     """This is a schema as a registry holds it."""
 
     language: str
-    """It is `Avro`, `Protobuf` or `JSON Schema`."""
+    """This is the name of its `Language`."""
     text: str
     references: Mapping[str, str] = MappingProxyType({})
     """Gives the text of each schema that it needs, however indirectly, by the name under which it is referred to."""
