@@ -6,20 +6,31 @@ import signal
 import subprocess
 import sys
 
+import pytest
+
 from company import BILLING, ORDER, record
 from support import Repo
 
 KILLED = """
-import itertools, os, signal, sys
+import ctypes, itertools, os, signal, sys
 from eventbook.cli.main import main
 
-replace, count = os.replace, itertools.count()
-os.replace = lambda *paths: os.kill(os.getpid(), signal.SIGKILL) if next(count) == int(sys.argv[1]) else replace(*paths)
+count = itertools.count()
+
+def kill_in_turn(event, arguments):
+    if event in ("os.rename", "shutil.rmtree") and os.getcwd() in os.path.abspath(arguments[0]):
+        if next(count) == int(sys.argv[1]):
+            os.kill(os.getpid(), signal.SIGKILL)
+
+if sys.argv[2] == "False":
+    ctypes.CDLL = lambda name: None
+sys.addaudithook(kill_in_turn)
 sys.exit(main(["sync"]))
 """
 
 
-def test_each_copy_stays_whole_and_needs_no_network_to_recover(company, tmp_path):
+@pytest.mark.parametrize("can_exchange", [True, False])
+def test_each_copy_stays_whole_and_needs_no_network_to_recover(company, tmp_path, can_exchange):
     company.ordering.edit(ORDER, '"id"', '"number"')
     company.ordering.commit()
     company.billing.event("Paid", record(id="string"), owner="billing")
@@ -28,7 +39,8 @@ def test_each_copy_stays_whole_and_needs_no_network_to_recover(company, tmp_path
     hubs = []
     for writes in itertools.count():
         hubs.append(Repo(shutil.copytree(company.hub.root, tmp_path / f"killed-{writes}")))
-        done = subprocess.run([sys.executable, "-c", KILLED, str(writes)], cwd=hubs[-1].root, capture_output=True)
+        command = [sys.executable, "-c", KILLED, str(writes), str(can_exchange)]
+        done = subprocess.run(command, cwd=hubs[-1].root, capture_output=True)
         if done.returncode != -signal.SIGKILL:
             break
     folders = ["contracts/members/ordering", "contracts/members/billing"]
@@ -44,7 +56,7 @@ def test_each_copy_stays_whole_and_needs_no_network_to_recover(company, tmp_path
             assert hub.run("lint").status == 1
         hub.run("sync")
         assert all(hub.snapshot(folder) in whole[folder] for folder in folders)
-    assert missing == len(folders)
+    assert len(hubs) > len(folders) and missing == (0 if can_exchange else len(folders))
 
 
 def test_a_folder_may_become_a_file(company):

@@ -1,7 +1,9 @@
 """Replaces a member's copy as a whole: the new one is built aside, and then takes the old one's place."""
 
+import ctypes
 import os
 import shutil
+import sys
 from pathlib import Path
 
 from eventbook.files.local import LOCAL, local_path
@@ -10,6 +12,7 @@ from eventbook.files.writing import refuse_escape
 from eventbook.model.members import MEMBERS, folder_of
 
 _ASIDE = f"{LOCAL}/swap"
+_FROM_HERE, _EXCHANGE = -100, 2  # AT_FDCWD and RENAME_EXCHANGE
 
 
 def swap_copy(root: Path, name: str, changes: Changes) -> None:
@@ -25,12 +28,20 @@ def swap_copy(root: Path, name: str, changes: Changes) -> None:
                 file.write_bytes(content)
         old.parent.mkdir(parents=True, exist_ok=True)
         folder.parent.mkdir(exist_ok=True)
+        if _exchanged(new, folder):
+            return
         if folder.exists():
             os.replace(folder, old)
         if new.exists():
             os.replace(new, folder)
     finally:
         recover(root)
+
+
+def _exchanged(first: Path, second: Path) -> bool:
+    """Swaps two folders in one step, if both exist and the system can. Python has no call of its own for that."""
+    rename = getattr(ctypes.CDLL(None), "renameat2", None) if sys.platform == "linux" else None
+    return bool(rename and rename(_FROM_HERE, bytes(first), _FROM_HERE, bytes(second), _EXCHANGE) == 0)
 
 
 def recover(root: Path) -> None:
