@@ -40,6 +40,25 @@ def test_a_change_cannot_be_decided(repo, suffix, changed):
     assert changes(repo) == (1, {"cannot-decide"})
 
 
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [
+        ("order.thrift", 'include "shared/money.thrift"'),
+        ("order.capnp", 'using M = import "/shared/money.capnp";'),
+        ("order.xsd", XSD.replace("../common", "https://example.com/v1")),
+    ],
+)
+def test_an_import_is_followed_on_any_search_path(repo, name, source):
+    money = f"contracts/idl/shared/{name.replace('order', 'money')}"
+    repo.event("order")
+    repo.write(f"contracts/events/{name}", source)
+    repo.write(money, "string cents")
+    repo.write(money.replace("idl", "broken"), b"\xff\x00\xfe")
+    repo.commit()
+    repo.edit(money, "string", "int")
+    assert changes(repo) == (1, {"cannot-decide"})
+
+
 def test_other_line_ends_are_no_change(repo, suffix):
     path = f"contracts/events/order.{suffix}"
     repo.write(path, "\ufeff" + repo.read(path).replace("\n", "\r\n"))

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
+from eventbook.model.errors import FindingsError
 from eventbook.model.field import Field
 from eventbook.model.finding import Finding
 from eventbook.model.graph import reached
 from eventbook.model.location import Location, WholeFile
 from eventbook.model.schema import Embedded, Incompatibility, Remark, Schema, Violation
 from eventbook.model.words import Phrase
-from eventbook.schemas.files import Reader, Request, SchemaFiles, relative_to
+from eventbook.schemas.files import CatalogFiles, Reader, Request, relative_to
 
 _NAMES_A_FILE = re.compile(
     r"""\b(?:import(?:[ \t]+(?:public|weak|idl|protocol|schema))?|include|schemaLocation[ \t]*=)"""
@@ -72,7 +73,7 @@ class OpaqueSchema(Schema):
 @dataclass(frozen=True)
 class OpaqueReader(Reader):
     language: str
-    files: SchemaFiles
+    files: CatalogFiles
 
     def read(self, request: Request, needs: Sequence[str] = (), faults: Sequence[Finding] = ()) -> OpaqueSchema:
         """Reads the files that it includes too, since a change to one of those is a change to the schema.
@@ -83,9 +84,26 @@ class OpaqueReader(Reader):
         return OpaqueSchema(self.language, request.file, request.fragment, texts, faults)
 
     def _included(self, file: str) -> list[str]:
-        """The compiler's search path is not known, so any folder above the including file may be on it."""
+        """The compiler's search path is not known, so any folder may be on it. Those above the file come first."""
         starts = [Location(WholeFile(start, "")) for start in (file, *map(str, PurePosixPath(file).parents[:-1]))]
-        names = _NAMES_A_FILE.findall(self.files.text(file))
-        tried = (relative_to(start, name.lstrip("/")) for name in names for start in starts)
-        at_home = (path for path in tried if path and self.files.homes.share_one(file, path))
-        return [found for path in at_home if (found := self.files.find(path))]
+        found = []
+        for name in _NAMES_A_FILE.findall(self.files.text(file)):
+            tried = (relative_to(start, name.lstrip("/")) for start in starts)
+            at_home = (path for path in tried if path and self.files.homes.share_one(file, path))
+            found += list(filter(None, map(self.files.find, at_home))) or self._elsewhere(file, name)
+        return found
+
+    def _elsewhere(self, file: str, name: str) -> list[str]:
+        """A remote address may be mapped to a local copy, which then has the address's last step as its name."""
+        steps = [step for step in PurePosixPath(name.replace("\\", "/").lstrip("/")).parts if step != ".."]
+        ending = "/" + "/".join(steps[-1:] if "://" in name else steps)
+        alike = (path for path in self.files.paths if path.endswith(ending) and self.files.homes.share_one(file, path))
+        return list(filter(self._is_text, alike))
+
+    def _is_text(self, path: str) -> bool:
+        """A file that only may be meant does not keep the catalog from loading."""
+        try:
+            self.files.peek_text(path)
+        except FindingsError:
+            return False
+        return True
