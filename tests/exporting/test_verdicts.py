@@ -9,7 +9,7 @@ import pytest
 import eventbook
 from exporting.exports import EVERYTHING, Export, disagreements, outcome, spoilt, use_everything
 from json_edits import NAMES, record, schema
-from runtime.test_undeclared import Variant, tagged
+from runtime.test_undeclared import Variant, loose_message, tagged, untagged
 from schemas.json_schema.test_official_suite import groups
 from schemas.json_schema.test_random_schemas import value
 from support import corpus_lines, node
@@ -138,6 +138,15 @@ def test_random_tagged_variants(repo):
         repo.event(f"Thing{seed}", tree.schema({}))
         messages[f"Thing{seed}"] = [tree.message(rng) for _ in range(60)]
     agree(repo, messages)
+
+
+def test_random_variants_with_no_tag(repo):
+    rng = random.Random(0)
+    for number in range(ROUNDS // 4):
+        variants = [{"$ref": "#/$defs/shared"}, untagged(rng, 1)]
+        whole = {"anyOf": variants, "$defs": {"shared": untagged(rng) | {"x-note": "Shared."}}}
+        repo.event(f"Thing{number}", whole if number % 2 else untagged(rng))
+    agree(repo, [loose_message(rng) for _ in range(150)])
 
 
 def test_a_recursive_type_is_closed_and_opened_at_every_depth(repo):

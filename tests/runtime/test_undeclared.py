@@ -64,6 +64,48 @@ def test_an_invalid_message_is_blamed_for_no_variants_field(contract_of):
     assert [fault.field for fault in contract.undeclared({"kind": "z", "a": "x", "b": "x"})] == ["b"]
 
 
+EMAIL, PHONE = record(["email"], email=TEXT, subject=TEXT), record(["phone"], phone=TEXT)
+
+
+@pytest.mark.parametrize("keyword", ["oneOf", "anyOf"])
+@pytest.mark.parametrize("shared", [{}, record(id=TEXT)])
+def test_with_no_tag_a_message_has_the_fields_of_the_variants_that_it_fits(contract_of, keyword, shared):
+    contract = contract_of(record(to=shared | {keyword: [EMAIL, PHONE, {"type": "null"}]}))
+    assert undeclared(contract, {"to": {"email": "a", "subject": "b"}}) == set()
+    assert undeclared(contract, {"to": {"phone": "1", "subject": "b"}}) == {"to.subject"}
+    assert undeclared(contract, {"to": {"phone": "1", "email": 5}}) == {"to.email"}
+    assert undeclared(contract, {"to": {"phone": "1", "fax": "2"}}) == {"to.fax"}
+
+
+def test_a_free_form_variant_takes_any_key(contract_of):
+    assert undeclared(contract_of({"anyOf": [EMAIL, {"type": "object"}]}), {"subject": 1, "fax": 2}) == set()
+
+
+def untagged(rng, depth=2):
+    """Gives a random open object whose variants have no tag."""
+    names = rng.sample(NAMES, rng.randint(1, 2))
+    found = record(names[: rng.randint(0, 1)], **{name: {"type": rng.choice(["string", "integer"])} for name in names})
+    if depth == 2 or (depth and rng.random() < 0.4):
+        choice = {rng.choice(["oneOf", "anyOf", "anyOf"]): [untagged(rng, depth - 1) for _ in range(3)]}
+        return rng.choice([choice, found | choice, {"allOf": [found, choice]}])
+    return found
+
+
+def loose_message(rng):
+    return {name: rng.choice(["x", 1]) for name in rng.sample(f"{NAMES}g", rng.randint(0, 3))}
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_with_no_tag_it_refuses_what_a_validator_refuses_once_the_object_is_closed(contract_of, seed):
+    rng = random.Random(seed)
+    messages = []
+    while not messages:
+        schema = untagged(rng)
+        messages = list(filter(jsonschema_rs.validator_for(schema).is_valid, (loose_message(rng) for _ in range(400))))
+    contract, closed = contract_of(schema), jsonschema_rs.validator_for(schema | {"unevaluatedProperties": False})
+    assert [not undeclared(contract, one) for one in messages] == list(map(closed.is_valid, messages))
+
+
 HOLDERS = {
     "object": (lambda schema: schema, lambda make: make()),
     "list": (lambda schema: {"type": "array", "items": schema}, lambda make: [make(), make()]),

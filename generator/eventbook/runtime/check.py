@@ -139,5 +139,6 @@ class Check:
 
     def _named(self, problems: Problems, kind: ViolationKind = "invalid") -> list[Fault]:
         listed = problems[: limits.MESSAGE_FAULTS]
-        faults = distinct(fault_at(self.layout, place, cause, kind) for place, cause in listed)
+        of_record = kind == "undeclared"
+        faults = distinct(fault_at(self.layout, place, cause, kind, of_record=of_record) for place, cause in listed)
         return [*faults, fault_of(self.layout, MORE)] if len(problems) > len(listed) else faults

@@ -1,21 +1,25 @@
 """Finds the fields of a message that an open schema lets through, but does not declare.
 
 Rows merge the variants, so a field that has a row may still belong to another variant than the message's.
-Only a tag rules a variant out: a field that the object must have, and whose values the schema lists.
+A tag rules a variant out: a field that the object must have, and whose values the schema lists. Where there is none,
+the object must fit a variant that declares the field.
 """
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import cached_property
 from threading import Lock
-from typing import Any
+from typing import Any, NamedTuple
 
 from eventbook.model import limits
 from eventbook.model.condition import When, verdicts
 from eventbook.model.json_values import json_key
 from eventbook.model.location import Pointer
 from eventbook.model.paths import Each, Step
+from eventbook.schemas.json_schema.opening import reachable
 from eventbook.schemas.json_schema.rows.folding import Folding
 from eventbook.schemas.json_schema.rows.shape import AllOf, AnyOf, Shape, Sometimes
+from eventbook.schemas.json_schema.untagged import Untagged
+from eventbook.schemas.json_schema.violations import Violations
 from eventbook.schemas.layout import Layout
 from eventbook.schemas.validator import compile_schema
 
@@ -54,22 +58,43 @@ class _Places:
     """Makes each place once, so that a recursive type leads back to itself."""
 
     def __init__(self, definitions: Mapping[str, Any]) -> None:
-        self.shape_of = Folding(definitions).of
+        folding = Folding(definitions)
+        self.shape_of = folding.of
+        self.untagged = Untagged(definitions, folding)
+        self.validator = Violations(self.untagged.definitions).validator
         self.variants = 0
         self._made: dict[Hashable, Place] = {}
 
     def at(self, layout: Layout, nodes: Sequence[Any]) -> "Place":
         key = layout, frozenset(map(id, nodes))
         if key not in self._made:
-            self._made[key] = Place(self, layout, [self.shape_of(node) for node in nodes if layout.below], {})
+            self._made[key] = Place(self, layout, self._level(layout, nodes if layout.below else ()), {})
         return self._made[key]
+
+    def _level(self, layout: Layout, nodes: Sequence[Any]) -> "_Level":
+        shapes = list(map(self.shape_of, nodes))
+        if not layout.has_fields or not self.untagged.have_fields(nodes):
+            return _Level(shapes, layout.is_record, {})
+        return _Level(shapes, True, self.untagged.tests(nodes, {name for one in shapes for name in one.required}))
+
+
+class _Level(NamedTuple):
+    """This is what holds at a place, whatever the values of its tags."""
+
+    shapes: Sequence[Shape]
+    is_record: bool
+    tests: Mapping[str, Any]
+    """An object that has one of these fields must fit its schema."""
 
 
 class Place:
     """A place in a message has the schemas that may apply there, and the known values of its tags."""
 
-    def __init__(self, places: _Places, layout: Layout, shapes: Sequence[Shape], known: Mapping[str, Any]) -> None:
-        self._places, self.layout, self._shapes, self._known = places, layout, shapes, known
+    def __init__(self, places: _Places, layout: Layout, level: _Level, known: Mapping[str, Any]) -> None:
+        self._places, self.layout, self._level, self._known = places, layout, level, known
+        self._shapes, self.is_record, self.tests = level
+        self.definitions: Mapping[str, Any] = places.untagged.definitions
+        """The tests refer to these."""
         self._holds = verdicts(known)
 
     def undeclared(self, value: Any, at: Pointer, found: _Found) -> _Found:
@@ -81,12 +106,17 @@ class Place:
         below = self.below
         for key in value if is_object else range(len(value)) if type(value) is list else ():
             inner = below.get(key if key in below else Each.VALUE if is_object else Each.ITEM)
-            if inner is None and is_object and (key in below or self.layout.is_record):
+            if is_object and self._lacks(key, value, inner):
                 if len(found) <= limits.MESSAGE_FAULTS:
                     found.setdefault((tuple([step for step in at if type(step) is str]), key), (*at, key))
             elif inner and inner.layout.below:
                 inner.undeclared(value[key], (*at, key), found)
         return found
+
+    def _lacks(self, key: Any, value: Any, inner: "Place | None") -> bool:
+        if inner is None:
+            return key in self.below or self.is_record
+        return key in self.tests and not self._places.validator(self.tests[key]).is_valid(value)
 
     @cached_property
     def choice(self) -> "tuple[str, Mapping[Hashable, tuple[Any, Place]]] | None":
@@ -118,14 +148,15 @@ class Place:
         items = below.get(Each.ITEM, True)
         return {
             "properties": {step: one for step, one in below.items() if isinstance(step, str)},
-            "additionalProperties": below.get(Each.VALUE, not self.layout.is_record),
+            "additionalProperties": below.get(Each.VALUE, not self.is_record),
+            **({"dependentSchemas": dict(self.tests)} if self.tests else {}),
             "items": items,
             **({"prefixItems": [below.get(index, items) for index in range(leading)]} if leading else {}),
         }
 
     def _given(self, tag: str, value: Any) -> "Place":
         self._places.variants += 1
-        return Place(self._places, self.layout, self._shapes, {**self._known, tag: value})
+        return Place(self._places, self.layout, self._level, {**self._known, tag: value})
 
     def _declarations(self, step: Step) -> list[Any]:
         return _schemas_in([shape.children[step] for shape in self._shapes if step in shape.children], self._holds)
@@ -167,7 +198,7 @@ def _as_schema(root: Place) -> dict[str, Any]:
         if place not in numbers:
             numbers[place] = len(places)
             places.append(place)
-        return {"$ref": f"#/$defs/{numbers[place]}"}
+        return {"$ref": f"#/$defs/.place.{numbers[place]}"}
 
     def spelt(place: Place) -> Any:
         nonlocal size
@@ -180,4 +211,6 @@ def _as_schema(root: Place) -> dict[str, Any]:
             return {"required": [tag], "not": {"type": "array"}, "anyOf": options}
         return place.closed(reference)
 
-    return {"$ref": "#/$defs/0", "$defs": {str(numbers[place]): spelt(place) for place in places}}
+    own = {f".place.{numbers[place]}": spelt(place) for place in places}
+    tests = {"allOf": [test for place in places for test in place.tests.values()]}
+    return {"$ref": "#/$defs/.place.0", "$defs": own | reachable(tests, root.definitions)}

@@ -5,6 +5,7 @@ would change which variants match, so anything else keeps its words and gains a 
 """
 
 from collections import Counter
+from collections.abc import Callable
 from typing import Any
 
 from eventbook.model import limits
@@ -12,7 +13,7 @@ from eventbook.model.graph import reached
 from eventbook.model.location import Location
 from eventbook.model.paths import Each
 from eventbook.schemas.flatten import past_limit
-from eventbook.schemas.json_schema.exported.bundle import Bundle, is_reference, key_of, with_condition
+from eventbook.schemas.json_schema.exported.bundle import Bundle, is_reference, key_of, with_condition, with_references
 from eventbook.schemas.json_schema.exported.merging import IN_PLACE
 from eventbook.schemas.json_schema.keywords import ANNOTATIONS, DEFINITIONS, Node, is_closed, subschemas
 from eventbook.schemas.json_schema.opening import reachable
@@ -22,14 +23,23 @@ _NOT_PLAIN = IN_PLACE | {"patternProperties", "prefixItems", "contains", "uneval
 _IDLE = {"properties": {}, "additionalProperties": True, "items": True}
 DECLARED = ".declared."
 """The keys of the conditions' own definitions start with this."""
+_TRIED = f"{DECLARED}tried."
 
 
-def closed(bundle: Bundle, top: Place, where: Location) -> Bundle:
+def closed(bundle: Bundle, top: Place, where: Location, prepared: Callable[[Any], Any]) -> Bundle:
+    """`prepared` does to a schema what has been done to the bundle's, for the variants that a condition tries."""
     closer = _Closer(bundle, where)
     root = closer.close(bundle.root, top)
     for key, place in closer.pending:
         closer.definitions[key] = closer.close(bundle.definitions[key], place)
-    return Bundle(root, closer.definitions)
+    tried = reachable({"allOf": closer.tests}, top.definitions)
+    copies = {_TRIED + key: _as_test(prepared(node)) for key, node in tried.items()}
+    return Bundle(root, closer.definitions | copies)
+
+
+def _as_test(node: Any) -> Any:
+    """A variant is tried as it was written, so it refers to copies that nothing closes."""
+    return with_references(node, lambda key: DEFINITIONS + _TRIED + key)
 
 
 def _nullable(node: Node) -> str | None:
@@ -60,6 +70,7 @@ class _Closer:
         self._left = limits.FIELDS
         self.definitions = dict(bundle.definitions)
         self.pending: list[tuple[str, Place]] = []
+        self.tests: list[Any] = []
 
     def close(self, node: Any, place: Place | None) -> Any:
         if place is None or node is False:
@@ -85,7 +96,9 @@ class _Closer:
         fields, others = node.get("properties", {}), node.get("additionalProperties", True)
         below = place.below
         only_required = [step for step in below if isinstance(step, str) and step not in fields]
-        if place.choice or any(below[step] is None or place.layout.below[step].below for step in only_required):
+        if place.choice or place.tests:
+            return None
+        if any(below[step] is None or place.layout.below[step].below for step in only_required):
             return None
         out = dict(node)
         if fields:
@@ -95,7 +108,7 @@ class _Closer:
         for keyword, step in (("items", Each.ITEM), ("additionalProperties", Each.VALUE)):
             if keyword in node and step in below:
                 out[keyword] = self.close(node[keyword], below[step])
-        if place.layout.is_record and others is not False:
+        if place.is_record and others is not False:
             out["properties"] = out.get("properties", {}) | dict.fromkeys(only_required, others)
             out["additionalProperties"] = False
         return out
@@ -129,6 +142,9 @@ class _Closer:
 
     def _spelt(self, place: Place) -> Node:
         fields = {key: value for key, value in place.closed(self._reference).items() if _IDLE.get(key) != value}
+        if place.tests:
+            self.tests += place.tests.values()
+            fields["dependentSchemas"] = {name: _as_test(test) for name, test in place.tests.items()}
         if not place.choice:
             return fields
         tag, variants = place.choice

@@ -85,7 +85,7 @@ def _for_tools(wanted: Wanted) -> Node:
     bundle = merged(Bundle(root, bundle.definitions))
     if not wanted.is_tolerant and not all(is_closed(one.node) for one in schema.used if one.key != WRAPPER):
         top = top_place(schema.root.node, schema.definitions, Layout.of(schema.flatten()))
-        bundle = closed(bundle, top, schema.location)
+        bundle = closed(bundle, top, schema.location, lambda node: portable(_as_read(node)))
     bundle = Bundle(bundle.root, {**tests.definitions, **bundle.definitions})
     names = {key: _name(key, used.get(origins.get(key, "")), wanted) for key in bundle.definitions}
     root, own_key = _followed(bundle)
