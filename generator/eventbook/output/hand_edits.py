@@ -83,11 +83,11 @@ def _paths(git: Git, command: str, *args: str) -> set[str]:
 
 
 def note_generated(drift: Drift) -> None:
-    noted, new = _noted(drift.root), dict.fromkeys([*drift.current, *map(digest, drift.wanted.values())])
-    if not new.keys() <= set(noted):
+    noted, new = _noted(drift.root), {*drift.current, *map(digest, drift.wanted.values())}
+    if not new <= set(noted):
         earlier = [one for one in noted if one not in new][-_EARLIER_KEPT:]
         with suppress(OSError, EventbookError):  # the site is whole without the note
-            _write(drift.root, _GENERATED, b"\n".join([*earlier, *new]))
+            _write(drift.root, _GENERATED, b"\n".join([*earlier, *sorted(new)]))
 
 
 def _noted(root: Path) -> list[bytes]:
