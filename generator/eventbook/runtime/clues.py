@@ -16,6 +16,7 @@ from eventbook.runtime.writers import Writer
 
 _Check = TypeVar("_Check", bound=Check)
 _REMEMBERED_TOPICS = 4096
+_NOT_AS_LABELLED = "whose schema is not of the event that its headers name"
 NOT_IN_THE_CATALOG = "whose schema is of no event in the catalog"
 
 
@@ -43,12 +44,23 @@ class ByTopic(Generic[_Check]):
         """These topics also carry binary events that an exported catalog lacks."""
         self.topics = Topics(catalog.topics)
         self.on = lru_cache(_REMEMBERED_TOPICS)(self._on)
+        self.beside = lru_cache(_REMEMBERED_TOPICS)(self._beside)
 
     def _on(self, topic: str | None) -> Possible[_Check]:
         """Gives every contract where the topic is not given, or no event of the catalog is on it."""
-        names = {known.name for known in self.topics.matching(topic)} if topic else set()
+        possible = self._carried_by(self._names_of(topic))
+        return possible if possible.every else self._anywhere
+
+    def _beside(self, contract: _Check, topic: str | None) -> Possible[_Check]:
+        """Gives the contracts on the topic or, where the catalog does not know it, on any topic of the contract."""
+        return self._carried_by(self._names_of(topic) or {contract.topic, *contract.entry.also_on})
+
+    def _names_of(self, topic: str | None) -> set[str]:
+        return {known.name for known in self.topics.matching(topic)} if topic else set()
+
+    def _carried_by(self, names: set[str]) -> Possible[_Check]:
         found = [one for one in self._contracts if names and not names.isdisjoint((one.topic, *one.entry.also_on))]
-        return Possible.of(found, not names.isdisjoint(self._shared)) if found else self._anywhere
+        return Possible.of(found, not names.isdisjoint(self._shared))
 
     @cached_property
     def _anywhere(self) -> Possible[_Check]:
@@ -90,7 +102,7 @@ class Clues(NamedTuple, Generic[_Check]):
         if stated[0].type != stated[-1].type:
             stated = self._on_topic(stated)
             if stated[0].type != stated[-1].type:
-                raise _ambiguous(stated)
+                raise ambiguous(stated)
         return stated
 
     def only_binary(self) -> _Check:
@@ -98,17 +110,20 @@ class Clues(NamedTuple, Generic[_Check]):
         possible = Possible.of(self.labelled()) if self.label else self.possible()
         binary = possible.binary if len(possible.binary) < 2 else self._on_topic(possible.binary)
         if len(binary) != 1 or possible.is_any_event:
-            raise _ambiguous(possible.every)
+            raise ambiguous(possible.every)
         return binary[0]
 
     def readers_of(self, schema_id: SchemaId, writer: Writer[_Check]) -> Sequence[_Check]:
         """Gives the versions that may read what a binary writer has written."""
         is_known = writer.related or writer.is_anothers
         if self.label and not (self.label.is_foreign and is_known):
+            if set(self.expected) & set(writer.exact) and set(self.label.contracts).isdisjoint(writer.exact):
+                # A service that passes records on may have copied the header, so this one must not be skipped.
+                raise UnknownSchemaError.of(schema_id, _NOT_AS_LABELLED)
             alike = [one for one in self.labelled() if type(one.codec) is type(writer.codec)]
             own = [one for one in alike if one in writer.related]
             if not alike or writer.is_anothers or (writer.exact and writer.exact[0].type != alike[0].type and not own):
-                raise UnknownSchemaError.of(schema_id, "whose schema is not of the event that its headers name")
+                raise UnknownSchemaError.of(schema_id, _NOT_AS_LABELLED)
             return own or alike
         if not is_known:
             raise UnknownSchemaError.of(schema_id, NOT_IN_THE_CATALOG)
@@ -119,7 +134,9 @@ class Clues(NamedTuple, Generic[_Check]):
         return contracts if here.is_any_event else [one for one in contracts if one in here.every] or contracts
 
 
-def _ambiguous(contracts: Sequence[Check]) -> UnknownEventError:
+def ambiguous(contracts: Sequence[Check], *, or_another: bool = False) -> UnknownEventError:
     wording = "does not say which event it is, and no header, schema id or topic does. It could be {events}"
+    if or_another:
+        wording += ", or an event on its topic that this catalog lacks"
     events = listed([one.label for one in contracts], 5, each="`{}`", last="or")
     return UnknownEventError([Fault("", str(Phrase(wording, events=events)))])

@@ -13,11 +13,13 @@ from eventbook.model.writers import WriterSchema
 from eventbook.runtime import cloudevents, records
 from eventbook.runtime.cases import cases_of
 from eventbook.runtime.check import IMAGINED_IDS, Check
+from eventbook.runtime.clues import ambiguous
 from eventbook.runtime.deliveries import BrokerMessage, Delivery, Headers, delivery_of, is_record
 from eventbook.runtime.errors import ContractError, Fault, InvalidMessageError, OtherEventError
 from eventbook.runtime.labels import own_headers
 from eventbook.runtime.messages import Message, Problems, as_written, plain, with_record_names
 from eventbook.runtime.opener import Opened, Opener
+from eventbook.runtime.router import misfit
 from eventbook.schemas import framing
 from eventbook.schemas.codecs import BinaryCodec, CodecError
 
@@ -56,6 +58,8 @@ class Contract(Check):
             delivery = received(message, headers)
             try:
                 opened = self._router.open(delivery, (self,))
+                if opened.is_presumed:
+                    self._refuse_if_in_doubt(delivery, opened)
                 if not opened.is_json:
                     return self.read_opened(opened)
             except InvalidMessageError:
@@ -85,8 +89,11 @@ class Contract(Check):
         return records.key_of(self.entry, self._plain(message))
 
     def headers(self, message: Message) -> dict[str, str]:
-        """Gives the transport headers: those that copy the envelope's fields, and those that its encoding needs."""
-        return records.headers_of(self.entry, self._plain(message)) | self._own_headers[False]
+        """Gives the transport headers: those that copy the envelope's fields, and those that name a binary event.
+
+        The value may come from another serializer, so none of them says how it is framed.
+        """
+        return records.headers_of(self.entry, self._plain(message)) | self._own_headers[True]
 
     def record(
         self,
@@ -122,6 +129,20 @@ class Contract(Check):
     def _own_headers(self) -> Mapping[bool, dict[str, str]]:
         return {is_framed: own_headers(self, is_framed=is_framed) for is_framed in (False, True)}
 
+    def _refuse_if_in_doubt(self, delivery: Delivery, opened: "Opened[Contract]") -> None:
+        """Binary has no field names, so another event's bytes would be read as wrong values and not as a fault."""
+        possible = self._router.by_topic.beside(self, delivery.topic)
+        if possible.is_any_event:
+            raise ambiguous([self], or_another=True)
+        for rival in (one for one in possible.binary if one is not self):
+            try:
+                theirs = self._router.open(delivery, (rival,), assume_own_schema=True)
+                rival.read_opened(theirs)
+            except (InvalidMessageError, OtherEventError):
+                continue
+            if misfit(rival, theirs.data) <= misfit(self, opened.data):
+                raise ambiguous([self, rival])
+
     def _is_of_another_version(self, delivery: Delivery) -> bool:
         """Versions may share their record's name, and a later revision of one is then known only by its fit."""
         versions = self._router.by_type[self.type]
@@ -154,7 +175,7 @@ class Contract(Check):
             if self.encoding != "binary" and isinstance(self.codec, BinaryCodec):
                 wording = "`{event}` is sent as JSON, but the id of its {language} schema would promise binary."
                 raise ContractError(wording, event=self.label, language=self.schema.language)
-            if self.encoding == "binary" and self._router.writers.refutes(prefix, self):
+            if self._router.writers.refutes(prefix, self):
                 raise ContractError(
                     "The id {id} is not that of the schema of `{event}`.", id=schema_id, event=self.label
                 )

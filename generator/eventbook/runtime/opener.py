@@ -12,7 +12,7 @@ from eventbook.model.words import Phrase
 from eventbook.model.writers import SchemaId, Writers
 from eventbook.runtime import cloudevents
 from eventbook.runtime.check import Check
-from eventbook.runtime.clues import NOT_IN_THE_CATALOG, ByTopic, Clues
+from eventbook.runtime.clues import NOT_IN_THE_CATALOG, ByTopic, Clues, Possible
 from eventbook.runtime.deliveries import Delivery
 from eventbook.runtime.errors import (
     ContractError,
@@ -47,6 +47,8 @@ class Opened(NamedTuple, Generic[_Check]):
     is_json: bool = True
     in_binary_mode: bool = False
     """It is a CloudEvent whose attributes came as headers."""
+    is_presumed: bool = False
+    """It is binary, and only its topic or the caller says which event it is."""
 
 
 class Opener(Router[_Check]):
@@ -54,7 +56,7 @@ class Opener(Router[_Check]):
 
     def __init__(self, catalog: Catalog, contract_of: Callable[[Event, Self], _Check], writers: Writers | None) -> None:
         super().__init__(catalog, contract_of)
-        self._by_topic = ByTopic(catalog, self.contracts)
+        self.by_topic = ByTopic(catalog, self.contracts)
         self._labels = Labels(self.by_type, catalog.settings.envelope, self._others)
         self.writers = WriterBook(self.contracts, writers, self._others)
 
@@ -68,7 +70,7 @@ class Opener(Router[_Check]):
         than is expected; and `ContractError` if the catalog could not read it, whatever it held.
         """
         value, headers, _ = delivery
-        clues = Clues(delivery, expected, self._labels.of(delivery) if headers else None, self._by_topic)
+        clues = Clues(delivery, expected, self._labels.of(delivery) if headers else None, self.by_topic)
         if not isinstance(value, bytes):
             return self._json(clues, value)
         if len(value) > limits.FILE_BYTES:
@@ -76,7 +78,7 @@ class Opener(Router[_Check]):
         try:
             if framing.VALUE_HEADER in headers:
                 return self._framed(clues, framing.in_header(headers[framing.VALUE_HEADER], value), assume_own_schema)
-            if FINGERPRINT_HEADER not in headers and (frame := framing.in_prefix(value)):
+            if frame := framing.in_prefix(value):
                 return self._framed_or_plain_avro(clues, frame, assume_own_schema)
             return self._unframed(clues, value)
         except CodecError as error:
@@ -85,7 +87,7 @@ class Opener(Router[_Check]):
 
     def _unframed(self, clues: Clues[_Check], value: bytes) -> Opened[_Check]:
         """JSON is taken for any event, since a topic may still hold the JSON that was sent before it turned binary."""
-        may_be_json = looks_like_json(value) and EVENT_HEADER not in clues.delivery.headers
+        may_be_json = looks_like_json(value) and not _is_binary_as_labelled(clues, value)
         if clues.label and not may_be_json:
             clues.labelled()  # the record of another event is skipped, whatever its encoding
         possible = clues.possible()
@@ -117,12 +119,19 @@ class Opener(Router[_Check]):
         if stated is not None and stated != contract.binary_codec.fingerprint:
             cause = "was written with another revision of the schema, and without that one Avro would be misread"
             raise UnknownSchemaError([Fault("", cause)], contract.label)
-        return Opened(contract, contract.decoded(body), is_json=False)
+        return Opened(contract, contract.decoded(body), is_json=False, is_presumed=not clues.label)
 
     def _framed_or_plain_avro(self, clues: Clues[_Check], frame: Frame, assume_own_schema: bool) -> Opened[_Check]:
         """Neither JSON nor Protobuf can begin with a zero byte, but Avro can. Where both fit, the framing counts."""
         schema_id, can_look_up = frame.schema_id, self.writers.can_look_up(frame.schema_id)
         is_likely = is_imagined(schema_id) or (isinstance(schema_id, int) and schema_id in _LIKELY_IDS)
+        if FINGERPRINT_HEADER in clues.delivery.headers:
+            try:
+                return self._unframed(clues, clues.delivery.value)
+            except (InvalidMessageError, OtherEventError):  # the header may have been copied from another record
+                is_json_object = frame.rest.startswith(b"{") and _succeeds(parse, frame.rest)
+                if not (is_likely and (is_json_object or (can_look_up and _succeeds(self.writers.value_of, frame)))):
+                    raise
         if can_look_up and is_likely:
             try:
                 return self._framed(clues, frame, assume_own_schema)
@@ -147,13 +156,7 @@ class Opener(Router[_Check]):
             return self._without_writer(clues, frame, assume_own_schema)._replace(schema_id=schema_id)
         writer, body = self.writers.writer(frame)
         if not isinstance(writer.codec, BinaryCodec):
-            try:
-                return self._json(clues, body, writer)._replace(schema_id=schema_id, writer=writer)
-            except (UnknownEventError, ContractError) as error:
-                if writer.exact:
-                    raise
-                is_named = isinstance(error, UnknownEventError) and error.names_another
-            raise UnknownSchemaError.of(schema_id, NOT_IN_THE_CATALOG).naming_another(is_named)
+            return self._framed_json(clues, schema_id, writer, body)
         versions = clues.readers_of(schema_id, writer)
         results: list[Opened[_Check]] = []
         for contract in reversed(versions):
@@ -163,6 +166,25 @@ class Opener(Router[_Check]):
                 if contract is versions[0] and not results:
                     raise
         return results[0] if len(results) == 1 else min(results, key=lambda one: misfit(one.contract, one.data))
+
+    def _framed_json(
+        self, clues: Clues[_Check], schema_id: SchemaId, writer: Writer[_Check], body: bytes
+    ) -> Opened[_Check]:
+        try:
+            opened = self._json(clues, body, writer)
+        except (UnknownEventError, ContractError) as error:
+            if writer.related:
+                raise
+            is_named = isinstance(error, UnknownEventError) and error.names_another
+            raise UnknownSchemaError.of(schema_id, NOT_IN_THE_CATALOG).naming_another(is_named) from None
+        contract = opened.contract
+        if not (
+            contract in writer.related
+            or self.names_another(opened.data, contract)
+            or any(self.writers.may_be_of(writer, one) for one in self.by_type[contract.type])
+        ):
+            raise UnknownSchemaError.of(schema_id, "whose schema is not of this event", contract.label)
+        return opened._replace(schema_id=schema_id, writer=writer)
 
     def _without_writer(self, clues: Clues[_Check], frame: Frame, assume_own_schema: bool) -> Opened[_Check]:
         possible, content = clues.possible(), frame.split(False)[1]
@@ -180,7 +202,7 @@ class Opener(Router[_Check]):
         if indexes != codec.indexes and not clues.label:
             clause = "and indexes that lead to another message than this event's in its file"
             raise UnknownSchemaError.of(frame.schema_id, clause, contract.label)
-        return Opened(contract, contract.decoded(body), is_json=False)
+        return Opened(contract, contract.decoded(body), is_json=False, is_presumed=not clues.label)
 
     def _json(self, clues: Clues[_Check], body: Any, writer: Writer[_Check] | None = None) -> Opened[_Check]:
         if clues.label and cloudevents.in_binary_mode(clues.delivery) and (opened := self._cloud_event(clues, body)):
@@ -206,20 +228,28 @@ class Opener(Router[_Check]):
         if problems and not problems[0][0] and not clues.expected:
             raise refusal(problems[0][1])
         versions, label = clues.expected, clues.label
-        known_writer = writer if writer and (writer.exact or writer.is_anothers) else None
+        known_writer = writer if writer and (writer.related or writer.is_anothers) else None
         if (label or known_writer) and not self.is_named(data):
             if known_writer and (label is None or label.is_foreign):
-                versions = clues.among(known_writer.exact)
+                versions = clues.among(known_writer.related)
             elif not clues.is_label_in_doubt:
                 versions = clues.labelled()
         if versions:
             return Opened(self._choose(versions, data), data, problems)
         topic = clues.delivery.topic
-        known = self._by_topic.topics.matching(topic) if topic else ()
+        known = self.by_topic.topics.matching(topic) if topic else ()
         return Opened(self.find(data, known[0].name if len(known) == 1 else topic), data, problems)
 
     def _choose(self, versions: Sequence[_Check], data: Any) -> _Check:
         return versions[0] if len(versions) == 1 else self.choose(versions, data)
+
+
+def _is_binary_as_labelled(clues: Clues[_Check], value: bytes) -> bool:
+    """Binary may begin as JSON does. But a header may also have been copied from another record onto real JSON."""
+    binary = Possible.of(clues.label.contracts).binary if clues.label else ()
+    if not binary and EVENT_HEADER not in clues.delivery.headers:
+        return False
+    return not _succeeds(parse, value) or any(_succeeds(one.decoded, value) for one in binary)
 
 
 def _succeeds(decode: Callable[[Any], Any], given: Any) -> bool:

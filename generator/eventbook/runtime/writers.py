@@ -1,7 +1,7 @@
 """Finds the schema that a framed message was written with, and the contracts that it belongs to."""
 
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from threading import Lock
 from time import monotonic
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -50,6 +50,7 @@ class WriterBook(Generic[_Check]):
         self._misses: dict[SchemaId, _Miss] = {}
         self._writers: dict[Codec, Writer[_Check]] = {}
         self._own_decoders: dict[Codec, Decoder] = {}
+        self._may_be_revision = cache(_may_be_revision)
 
     def can_look_up(self, schema_id: SchemaId) -> bool:
         return self._source is not None or is_imagined(schema_id)
@@ -61,15 +62,22 @@ class WriterBook(Generic[_Check]):
             self._writers[codec] = self._matched(codec)
         return self._writers[codec], body
 
+    def may_be_of(self, writer: Writer[_Check], contract: _Check) -> bool:
+        """Tells whether a writer's schema may be a revision of the contract's, or of its payload's."""
+        return contract in writer.related or self._may_be_revision(writer.codec, contract)
+
     def refutes(self, prefix: bytes, contract: _Check) -> bool:
         """Tells whether a consumer would look a prefix up and find another schema than the contract's, or none."""
         frame = in_prefix(prefix)
         if frame is None or not self.can_look_up(frame.schema_id):
             return False
         try:
-            return contract not in self.writer(frame)[0].exact
+            writer = self.writer(frame)[0]
         except (UnknownSchemaError, CodecError):
             return True
+        if contract.encoding == "binary" or writer.exact or isinstance(writer.codec, BinaryCodec):
+            return contract not in writer.exact
+        return not self.may_be_of(writer, contract)  # JSON is not decoded with it, so another revision does no harm
 
     def value_of(self, frame: Frame) -> Any:
         """Decodes what has no contract, such as a key, as plain values. Raises `InvalidMessageError`."""
@@ -128,7 +136,7 @@ class WriterBook(Generic[_Check]):
 
     def _matched(self, codec: Codec) -> Writer[_Check]:
         peers = self._peers(type(codec))
-        named = [(one, own) for one, own in peers if not codec.names.isdisjoint(own.names)]
+        named = [(one, own) for one, own in peers if codec.is_revision_of(own)]
         if not named:
             # Unrelated records are often all called `Value` or `Envelope`, so only the event's own name will do.
             moved = {fold(name) for name in codec.short_names}
@@ -136,10 +144,18 @@ class WriterBook(Generic[_Check]):
                 (one, own) for one, own in peers if fold(one.type) in moved and codec.short_names & own.short_names
             ]
         compared = named if codec.names else peers
-        exact = [one for one, own in compared if not codec.identities.isdisjoint(own.identities)]
+        exact = [one for one, own in compared if codec.is_same_as(own)]
         if not exact and self._others and not self._others.isdisjoint((*codec.known_as, *codec.digests)):
             return Writer(codec, (), (), is_anothers=True)
         return Writer(codec, exact, exact or [one for one, _ in named])
+
+
+def _may_be_revision(codec: Codec, contract: Check) -> bool:
+    own, entry = contract.codec, contract.entry
+    if not isinstance(own, type(codec)):
+        return not isinstance(codec, BinaryCodec)  # the event may have been JSON before it turned binary
+    payload = type(own)(entry.schema) if entry.envelope and entry.schema else own
+    return codec.may_be_revision_of(own) or codec.may_be_revision_of(payload)
 
 
 def is_imagined(schema_id: SchemaId) -> bool:

@@ -79,6 +79,17 @@ class Codec(ABC):
     def identities(self) -> Set[Hashable]:
         """Two schemas share one of these if they differ in nothing that bears on a message."""
 
+    def is_same_as(self, own: "Codec") -> bool:
+        """Here and below, this codec is a writer's, and `own` is an event's in the same language."""
+        return not self.identities.isdisjoint(own.identities)
+
+    def is_revision_of(self, own: "Codec") -> bool:
+        return not self.names.isdisjoint(own.names)
+
+    def may_be_revision_of(self, own: "Codec") -> bool:
+        """Where a language has no names, a revision need not be recognizable as one."""
+        return self.is_revision_of(own)
+
     @property
     def digests(self) -> list[str]:
         """Gives its identities as short texts, by which a catalog that lacks this very revision can know it."""

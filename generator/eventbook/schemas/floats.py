@@ -4,7 +4,7 @@ import math
 import struct
 
 _SINGLE = struct.Struct("<f")
-_LARGEST_SINGLE = 3.4028234663852886e38
+LARGEST_SINGLE = 3.4028234663852886e38
 _NOT_FINITE = {"nan": "NaN", "inf": "Infinity", "-inf": "-Infinity"}
 
 
@@ -16,5 +16,5 @@ def shortest_float(number: float) -> float | str:
     """Gives 0.1, not 0.10000000149011612, for the 32 bits that 0.1 is written as."""
     bits = _SINGLE.pack(number)
     candidates = (float(f"{number:.{digits}g}") for digits in range(6, 10))
-    same = (one for one in candidates if abs(one) <= _LARGEST_SINGLE and _SINGLE.pack(one) == bits)
+    same = (one for one in candidates if abs(one) <= LARGEST_SINGLE and _SINGLE.pack(one) == bits)
     return json_float(next(same, number))

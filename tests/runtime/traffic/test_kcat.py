@@ -175,10 +175,8 @@ class TestIds:
         assert check(value, b"\0\0\x7f\0\0" + key[5:]) == ["unknown-schema"]
 
     def test_an_id_that_the_catalog_does_not_know(self, check, shop, language):
-        found = check(shop.serialized(language, {"refund": "private"}, "Refund"))
-        assert found == (
-            ["invalid-message", "other-revision", "undeclared-field"] if language == "json" else ["unknown-schema"]
-        )
+        other = shop.serialized(language, {"order_id": "77", "refund": "private"}, "Refund")
+        assert check(other) == check(other[:5] + shop.serialized(language, ORDER)[5:]) == ["unknown-schema"]
 
     def test_an_earlier_revision(self, check, shop, language):
         """Avro's `total` has no default, so a consumer cannot read a message that lacks it."""
@@ -217,7 +215,8 @@ def test_the_encoding_must_be_the_content_types(validate, shop, repo, registry, 
 
     framed = shop.serialized(language, ORDER)
     bare = framed[6 if language == "protobuf" else 5 :]
-    assert check(bare) == check(bare, headers={"content-type": f"application/{language}"}) == check(ORDER) == []
+    named = {"eventbook-event": f"{language.title()}@1"}
+    assert check(bare, headers=named | {"content-type": f"application/{language}"}) == check(ORDER) == []
     assert (
         check(json.dumps(ORDER))
         == check(framed, headers={"content-type": "application/json"})
@@ -225,6 +224,14 @@ def test_the_encoding_must_be_the_content_types(validate, shop, repo, registry, 
     )
     repo.event(language.title(), topic=language, key="order_id", contentType="application/json")
     assert (check(json.dumps(ORDER)), check(framed)) == ([], ["wrong-content-type"])
+
+
+def test_binary_that_only_its_topic_names_is_not_passed_in_silence(validate, shop, repo):
+    record = kcat(shop.serialized("avro", ORDER)[5:], "avro", "77")
+    assert rules(validate, record, root=repo.root) == ["unchecked-part"]
+    assert rules(validate, record, "--event", "Avro", root=repo.root) == []
+    repo.event("Protobuf", topic="protobuf", contentType="application/json")
+    assert rules(validate, record, root=repo.root) == []
 
 
 def test_the_id_of_avro_that_kcat_has_decoded(validate, shop, repo, registry):

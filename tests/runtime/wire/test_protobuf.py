@@ -244,3 +244,10 @@ def test_a_map_that_a_registry_hands_back_as_a_list_of_entries(repo):
     own = lone(repo, proto("map<int32, string> tags = 1;"), writers={7: WriterSchema("Protobuf", proto(entries))})
     message = {"tags": {"0": "a", "2": ""}}
     assert own.read(own.record(message, schema_id=7).value) == message
+
+
+def test_the_largest_float_as_java_prints_it(repo):
+    schema = proto("repeated float sizes = 1; google.protobuf.Value free = 2;", imports=["struct"])
+    contract = lone(repo, schema)
+    message = contract.read(contract.record({"sizes": [3.4028235e38, -3.4028235e38], "free": 1e300}))
+    assert message == {"sizes": [3.4028234663852886e38, -3.4028234663852886e38], "free": 1e300}

@@ -42,7 +42,7 @@ def not_looked_up(schema_id: SchemaId) -> Problem:
 
 
 def _of_writer(schema_id: SchemaId, writer: Writer[Contract], contract: Contract) -> Iterator[Problem]:
-    """The revisions of a binary schema share a name. Nothing but its messages ties a JSON Schema to an event."""
+    """The id of a record that kcat has decoded is seen only here."""
     if contract in writer.exact:
         return
     if writer.exact:

@@ -24,6 +24,10 @@ from eventbook.runtime.traffic.topics import TopicCheck
 from eventbook.schemas import framing
 
 _OTHER_EVENT = Fault("", "is of another event than --event names, by its headers or its schema id")
+_KNOWN_BY_TOPIC = Problem(
+    "unchecked-part",
+    "The topic was not checked, since nothing else says which event the binary value is. Send a header that names it.",
+)
 
 
 class RecordCheck:
@@ -81,6 +85,8 @@ class RecordCheck:
         topic = self._topics.own_topic(record, message)
         yield from of_message(faults, undeclared, checks.origin.problems(data))
         yield from self._topics.problems(record, message, topic)
+        if opened.is_presumed and topic and opened.schema_id is None and self._may_mistake_binary:
+            yield _KNOWN_BY_TOPIC
         yield from self._keys.problems(record, message, is_passed_on=bool(topic and topic.name != contract.topic))
         yield from self._headers(checks.whole).problems(record.headers, message, in_binary_mode=opened.in_binary_mode)
         yield from encoding_problems(record, opened, checks.whole, self._router.writers)
@@ -92,6 +98,10 @@ class RecordCheck:
         frame = framing.in_prefix(record.payload) if isinstance(record.payload, bytes) else None
         if frame and frame.schema_id and not self._router.writers.can_look_up(frame.schema_id):
             yield not_looked_up(frame.schema_id)
+
+    @cached_property
+    def _may_mistake_binary(self) -> bool:
+        return not self._versions and len(self._router.by_topic.on(None).binary) > 1
 
     @cached_property
     def _by_label(self) -> dict[str, Contract]:

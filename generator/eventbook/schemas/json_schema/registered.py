@@ -43,7 +43,7 @@ class JsonRegistrar(Registrar):
             if not theirs.references:  # their text may be the author's, where ours is composed
                 own = None if schema.root.key == WRAPPER or schema.dependencies else value_of(schema.location)
                 return same_json(Document("", theirs.text, is_yaml=False).data, own)
-            return _says_the_same(_read(theirs), schema)
+            return says_the_same(read_writer(theirs), schema)
         except FindingsError:
             return False
 
@@ -63,7 +63,7 @@ def _whole_file(schema: JsonSchema) -> Any:
     return None if any(keyword in text for keyword in _ONLY_OURS) else written
 
 
-def _read(theirs: WriterSchema) -> JsonSchema:
+def read_writer(theirs: WriterSchema) -> JsonSchema:
     """A reference's name may be anything, so each becomes a file beside the schema's own."""
     paths = {name: f"{index}.json" for index, name in enumerate(theirs.references)}
     documents = []
@@ -75,7 +75,7 @@ def _read(theirs: WriterSchema) -> JsonSchema:
     return JsonSchemaReader(HeldFiles(documents)).read(Request("main.json"))
 
 
-def _says_the_same(one: JsonSchema, other: JsonSchema) -> bool:
+def says_the_same(one: JsonSchema, other: JsonSchema) -> bool:
     """Compares definition by definition, whatever their keys, and whatever the order of their keywords."""
     pairs = [(one.root.node, other.root.node)]
     seen: set[tuple[str, str]] = set()

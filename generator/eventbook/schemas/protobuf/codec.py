@@ -1,6 +1,7 @@
 """Writes and reads Protobuf's binary encoding, with Google's runtime."""
 
 from collections.abc import Hashable, Sequence, Set
+from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +17,7 @@ from eventbook.model.graph import reached
 from eventbook.model.schema import Schema
 from eventbook.model.writers import WriterSchema
 from eventbook.schemas.codecs import BadWriterError, BinaryCodec, Codec, CodecError, Decoder, Revision
+from eventbook.schemas.floats import LARGEST_SINGLE
 from eventbook.schemas.protobuf.compiler import compile_texts
 from eventbook.schemas.protobuf.decoding import Printer, parsed
 from eventbook.schemas.protobuf.later import later_revision
@@ -104,13 +106,22 @@ class ProtobufCodec(BinaryCodec):
 
 
 def _encoded(type_: Descriptor, values: Any, *, drop_unknown: bool) -> bytes:
-    message = GetMessageClass(type_)()
-    try:
-        json_format.ParseDict(values, message, drop_unknown, type_.file.pool, limits.FIELD_DEPTH)
-        return message.SerializeToString(deterministic=True)
-    except (json_format.Error, EncodeError, ValueError, OverflowError):
-        pass  # the library's words quote the value
+    for prepare in (None, _with_large_floats_whole):
+        message = GetMessageClass(type_)()
+        with suppress(json_format.Error, EncodeError, ValueError, OverflowError):  # the library's words quote the value
+            given = prepare(values) if prepare else values
+            json_format.ParseDict(given, message, drop_unknown, type_.file.pool, limits.FIELD_DEPTH)
+            return message.SerializeToString(deterministic=True)
     raise CodecError("has a field or a value that Protobuf's encoding cannot carry")
+
+
+def _with_large_floats_whole(value: Any) -> Any:
+    """Java prints the largest `float` as 3.4028235e38, which rounds to it. The parser takes that only as an integer."""
+    if isinstance(value, dict):
+        return {name: _with_large_floats_whole(one) for name, one in value.items()}
+    if isinstance(value, list):
+        return list(map(_with_large_floats_whole, value))
+    return int(value) if isinstance(value, float) and abs(value) > LARGEST_SINGLE else value
 
 
 def _by_indexes(file: FileDescriptorProto) -> dict[tuple[int, ...], str]:
