@@ -110,6 +110,7 @@ def test_a_page_that_is_gone_keeps_the_menu_and_comes_back(small, tab):
         tab.goto(tab.url + "events/placed")
         small.event("Placed", eventType="Renamed")
         expect(tab.locator("h1")).to_contain_text("Not found", **PATIENT)
+        tab.wait_for_load_state()  # the heading shows before the search's script has run
         tab.keyboard.press("Control+k")
         tab.keyboard.type("renam")
         expect(tab.get_by_role("option").first).to_have_attribute(
