@@ -52,9 +52,8 @@ def test_every_language_has_fixtures_and_suffixes_of_its_own():
 def test_the_registry_imports_no_language_that_may_go_unused():
     script = "import sys, eventbook.schemas.library; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
-    assert {name.split(".")[2] for name in loaded if name.startswith("eventbook.schemas.") and name.count(".") > 2} == {
-        "json_schema"
-    }
+    inside = [name.split(".")[2:] for name in loaded if name.startswith("eventbook.schemas.") and name.count(".") > 2]
+    assert {folder for folder, module, *_ in inside if module != "language"} == {"json_schema"}
 
 
 @each(LANGUAGES)

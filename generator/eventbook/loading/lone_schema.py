@@ -11,7 +11,7 @@ from eventbook.model.errors import FindingsError, UsageError
 from eventbook.model.finding import Finding
 from eventbook.model.resources import CONTRACTS
 from eventbook.model.schema import Schema
-from eventbook.schemas.languages import JSON_SCHEMA, language_of
+from eventbook.schemas.languages import DEFAULT_LANGUAGE, language_of
 from eventbook.schemas.library import SchemaLibrary, looks_like_schema
 
 _NOT_IN_SCHEMAS = frozenset({"eventType", "asyncapi", "openapi"})
@@ -36,7 +36,7 @@ class LoneSchema(Folder):
         self._top = _reach(self._file, Path(os.path.abspath(folder)))
         self._path = self._file.relative_to(self._top).as_posix()
         language = language_of(other.partition("#")[0])
-        if not (self._file.is_file() or self._file.suffix or language is JSON_SCHEMA):
+        if not (self._file.is_file() or self._file.suffix or language is DEFAULT_LANGUAGE):
             self._path += language.suffixes[0]
         super().__init__(self._top)
 

@@ -104,9 +104,10 @@ class Embedded(NamedTuple):
 
 
 class Schema(ABC):
-    """A schema includes all that it refers to. `schemas/languages.py` says what holds for its whole language."""
+    """A schema includes all that it refers to. Its `Language` says what holds for the whole language."""
 
     language: str
+    """This is the name of its `Language`."""
     location: Location
     source_text: str | None = None
     """It is set only for a schema that eventbook has not read: it has no fields, and nothing can be checked."""
@@ -143,7 +144,8 @@ class Schema(ABC):
         return not self.violations(message)
 
     @abstractmethod
-    def embed(self) -> Embedded: ...
+    def embed(self) -> Embedded:
+        """Gives the schema as an AsyncAPI document carries it."""
 
     @property
     def stands_alone(self) -> bool:
@@ -201,8 +203,10 @@ class Schema(ABC):
         """
 
     def harmless_difference(self, newer: "Schema") -> tuple[Sequence[Field], Sequence[Field]] | None:
-        """Gives both sides' rows, without those that stay the same, if each side reads the other and no variant loses
-        a field. A language answers only where it can judge a change once for all the events that share it."""
+        """Gives the rows that differ, before and after, if each side reads the other and no variant loses a field.
+
+        A language answers only where it can judge a change once for all the events that share it.
+        """
         return None
 
     def dropped_from_variants(self, newer: "Schema") -> Sequence[tuple[str, str]] | None:
@@ -213,4 +217,5 @@ class Schema(ABC):
         return ()
 
     @abstractmethod
-    def remarks(self, root: str = "") -> Sequence[Remark]: ...
+    def remarks(self, root: str = "") -> Sequence[Remark]:
+        """Gives the lint matters that only its language can see, with paths that start at `root`."""

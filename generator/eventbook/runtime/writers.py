@@ -8,14 +8,14 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from eventbook.loading.forms import fold
 from eventbook.model.catalog import OtherEvents
-from eventbook.model.words import Phrase
+from eventbook.model.words import Phrase, listed
 from eventbook.model.writers import SchemaId, Writers, WriterSchema
 from eventbook.runtime.check import IMAGINED_IDS, Check
 from eventbook.runtime.errors import UnknownSchemaError
 from eventbook.runtime.messages import parse, refusal
 from eventbook.schemas.codecs import BadWriterError, BinaryCodec, Codec, CodecError, Decoder
 from eventbook.schemas.framing import Frame, in_prefix
-from eventbook.schemas.languages import BY_NAME
+from eventbook.schemas.languages import BY_NAME, LANGUAGES
 
 _Check = TypeVar("_Check", bound=Check)
 _RETRY_SECONDS = 60
@@ -120,7 +120,8 @@ class WriterBook(Generic[_Check]):
             return Phrase("which no schema has")
         load_codec = BY_NAME[schema.language].codec if schema.language in BY_NAME else None
         if load_codec is None:
-            return Phrase("whose schema is in `{name}`, not `Avro`, `Protobuf` or `JSON Schema`", name=schema.language)
+            known = listed((one.name for one in LANGUAGES if one.codec), each="`{}`", last="or")
+            return Phrase("whose schema is in `{name}`, not {known}", name=schema.language, known=known)
         kind = load_codec()
         try:
             return kind.of_writer(schema, [own for _, own in self._peers(kind)])

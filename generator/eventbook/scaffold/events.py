@@ -11,13 +11,14 @@ from eventbook.model.version import Version
 from eventbook.scaffold.create import Plan, as_bytes
 from eventbook.scaffold.first_version import envelope_for, first_version
 from eventbook.scaffold.next_version import NextVersion, following
-from eventbook.schemas.languages import JSON_SCHEMA, Language
+from eventbook.schemas.capabilities import Language
+from eventbook.schemas.languages import DEFAULT_LANGUAGE
 
 
 def plan_event(
     source: Repository, name: str, version: Version | None, stated: Mapping[str, str], language: Language | None = None
 ) -> tuple[Plan, Event]:
-    """The plan's paths are the repository's own. A first version is in `language`, or else in JSON Schema."""
+    """The plan's paths are the repository's own. A first version is in `language`, or else in the default one."""
     catalog, tree = source.load(), source.own
     if latest := next(reversed(catalog.find(name)), None):
         if source.own_path(latest.location.file) is None:
@@ -38,8 +39,8 @@ def plan_event(
             message = "`{name}` differs from `{other}` only in letter case. Use that name for its next version."
             raise UsageError(message, name=name, other=other)
         version = version or Version.parse(1)
-        plan = first_version(catalog, tree, name, version, stated, language or JSON_SCHEMA)
-        _refuse_unsendable(version, envelope_for(catalog, language or JSON_SCHEMA))
+        plan = first_version(catalog, tree, name, version, stated, language or DEFAULT_LANGUAGE)
+        _refuse_unsendable(version, envelope_for(catalog, language or DEFAULT_LANGUAGE))
     listed = tree.contract_files()
     planned, taken = Overlay(tree, listed), {path.casefold() for path in listed}
     for path, content in plan.items():

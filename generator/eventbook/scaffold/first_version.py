@@ -18,7 +18,7 @@ from eventbook.model.version import Version
 from eventbook.render.names import digest, slug
 from eventbook.scaffold import editor_hints
 from eventbook.scaffold.create import Plan
-from eventbook.schemas.languages import Language
+from eventbook.schemas.capabilities import Language
 from eventbook.schemas.starters import nested
 
 _BY_FORMAT = {

@@ -10,9 +10,10 @@ from eventbook.model.location import Location
 from eventbook.model.schema import Schema
 from eventbook.model.version import Version
 from eventbook.schemas.files import CatalogFiles, Reader, Request, locate
+from eventbook.schemas.json_schema.language import JSON_SCHEMA
 from eventbook.schemas.json_schema.reader import JsonSchemaReader
 from eventbook.schemas.json_schema.reading.openapi import event_schema_in as event_schema_in
-from eventbook.schemas.languages import BY_NAME, JSON_SCHEMA, SCHEMA_SUFFIXES, language_of
+from eventbook.schemas.languages import BY_NAME, SCHEMA_SUFFIXES, language_of
 
 
 class SchemaLibrary:

@@ -7,7 +7,8 @@ from itertools import combinations, pairwise
 from eventbook.model.event import Event
 from eventbook.model.registry import RegistrySettings, directions_of, is_transitive
 from eventbook.model.words import Phrase
-from eventbook.schemas.languages import BY_NAME, Language
+from eventbook.schemas.capabilities import Language
+from eventbook.schemas.languages import BY_NAME
 from eventbook.schemas.registration import Registered, Registrar, after_their_imports
 
 _RESERVED = ("*", "__GLOBAL", "__EMPTY", ".", "..")

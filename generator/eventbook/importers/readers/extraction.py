@@ -27,7 +27,7 @@ from eventbook.schemas.json_schema import keywords
 from eventbook.schemas.json_schema.keywords import ANNOTATIONS, BOUNDS, CONTAINERS, REFERENCES, Node, draft_of
 from eventbook.schemas.json_schema.reading.discriminator import Families, property_of
 from eventbook.schemas.json_schema.reading.nullable import NULLABLE
-from eventbook.schemas.languages import BY_NAME, JSON_SCHEMA, LANGUAGES, TEXT_SUFFIXES
+from eventbook.schemas.languages import BY_NAME, DEFAULT_LANGUAGE, LANGUAGES, TEXT_SUFFIXES
 from eventbook.schemas.library import event_schema_in
 
 _NAMES_SCHEMAS = keywords.HOLDS_MAP | {*CONTAINERS, "dependencies"}
@@ -139,7 +139,7 @@ class Extractor:
             return AVRO
         for language in LANGUAGES:
             if not media_type or any(word in media_type for word in language.media_types):
-                return None if language is JSON_SCHEMA else language.suffixes[0]
+                return None if language is DEFAULT_LANGUAGE else language.suffixes[0]
         message = "eventbook does not know the schema format `{media_type}`."
         raise FindingsError.at(target, "invalid-schema", message, media_type=media_type)
 
