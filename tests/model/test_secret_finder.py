@@ -117,6 +117,11 @@ def test_data_under_a_secret_name_is_removed():
     assert message["password"] == "a1"
 
 
+@pytest.mark.parametrize("key", ["x-token", "x-authorization", "x-api-key"])
+def test_an_extension_may_have_a_secret_name(key):
+    assert redacted({key: "a1", "x-page-token": "a1"}) == {key: "REDACTED", "x-page-token": "a1"}
+
+
 def test_in_a_schema_only_data_is_judged_by_its_name():
     schema = {
         "properties": {

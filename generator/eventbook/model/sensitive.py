@@ -113,7 +113,7 @@ def is_personal(row: Field, parent: str) -> bool:
 @lru_cache(maxsize=65536)
 def is_secret_name(name: str) -> bool:
     words = _words(name)
-    return (len(words) == 1 and words[0] in _SECRET_ALONE) or _ends_with(words, _SECRETS)
+    return (words[:-1] in ((), ("x",)) and words[-1] in _SECRET_ALONE) or _ends_with(words, _SECRETS)
 
 
 def is_secret_as_a_number(name: str) -> bool:
