@@ -6,9 +6,11 @@ import site
 import subprocess
 import sys
 import venv
+from importlib.metadata import distributions
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 
 from support import PROJECT, Repo
 
@@ -22,7 +24,8 @@ def run(*command, cwd=None):
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_copy_starts_a_catalog_that_passes(tmp_path, source):
     project = Repo(tmp_path / "project")
-    project.copy(PROJECT, "generator", "templates", "pyproject.toml", "README.md", ".gitignore").commit()
+    project.copy(PROJECT, "generator", "templates", "pyproject.toml", "hatch_build.py", "README.md", ".gitignore")
+    project.commit()
     wanted = f"git+{project.root.as_uri()}"
     if source == "wheel":
         run(sys.executable, "-m", "build", "--outdir", tmp_path / "dist", project.root)
@@ -41,3 +44,17 @@ def test_an_installed_copy_starts_a_catalog_that_passes(tmp_path, source):
     assert run(tmp_path / "env/bin/eventbook", "--version").startswith("eventbook 0.")
     assert run(python, "-c", "import eventbook; print(eventbook.__file__)").startswith(str(packages))
     run(python, "-m", "mkdocs", "build", "--strict", cwd=user.root)
+
+
+@pytest.mark.parametrize("on_musl", [False, True])
+def test_graphlay_is_required_only_where_it_has_a_wheel(tmp_path, on_musl):
+    project = Repo(tmp_path / "project").copy(PROJECT, "pyproject.toml", "hatch_build.py", "README.md")
+    project.write("generator/eventbook/__init__.py", "")
+    project.write("templates/none", "")
+    platform = "musllinux_1_2_x86_64" if on_musl else "manylinux_2_17_x86_64"
+    project.write("hatch_build.py", f"{project.read('hatch_build.py')}tags.platform_tags = lambda: [{platform!r}]\n")
+    run(sys.executable, "-m", "build", "--wheel", project.root)
+    [wheel] = project.root.glob("dist/*.whl")
+    [built] = distributions(path=[str(wheel)])
+    names = {Requirement(one).name for one in built.requires}
+    assert "jinja2" in names and ("graphlay" in names) != on_musl

@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -21,7 +22,6 @@ from eventbook.loading.repository import Repository
 from eventbook.model import progress
 from eventbook.model.errors import UsageError
 from eventbook.output.build_folder import install, refuse_unrelated
-from eventbook.output.layout.plugin import GraphLayout
 from eventbook.output.mkdocs_plugins import PREFIX, Progress, QuickTables
 from eventbook.output.quick_pages import QuickPages, has_usual_markdown
 from eventbook.output.search.plugin import Search
@@ -85,9 +85,18 @@ def read_config(source: SiteSource, out: Path | None = None) -> MkDocsConfig:
     is_usual = has_usual_markdown(config) and not source.has_own_templates
     config.plugins[f"{PREFIX}pages"] = QuickPages() if is_usual else QuickTables()
     config.plugins[SEARCH] = Search(source.names)
-    config.plugins[f"{PREFIX}layout"] = GraphLayout()
+    _add_layout(config)
     config.plugins[f"{PREFIX}menu"] = SharedMenu()
     return config
+
+
+def _add_layout(config: MkDocsConfig) -> None:
+    if not find_spec("graphlay"):
+        print("graphlay is not installed, so the maps and flows show their cards in one stack.", file=sys.stderr)
+        return
+    from eventbook.output.layout.plugin import GraphLayout
+
+    config.plugins[f"{PREFIX}layout"] = GraphLayout()
 
 
 def as_preview(config: MkDocsConfig, origin: str) -> str:
