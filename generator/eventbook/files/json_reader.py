@@ -12,7 +12,7 @@ from eventbook.files.syntax import ParseError, Position, Positions
 from eventbook.model import limits
 from eventbook.model.words import Phrase
 
-_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
+_STRING = re.compile(r'"(?>[^"\\]++|\\.)*+"?')
 _TOKEN = re.compile(_STRING.pattern + r'|[{}\[\],\n]|[^\s{}\[\],:"]+')
 _MAY_OVERFLOW = re.compile(r"[0-9](?:[eE]\+?[0-9]{3,}\s*(?:[,\]}]|\Z)|[0-9]{200})")
 """jiter reads a number past a float's range as infinity."""

@@ -21,7 +21,7 @@ _START = r"(?!(?i:y|n|yes|no|on|off|true|false|null|_[0-9_.]*|e[0-9]+)\Z)[A-Za-z
 _PLAIN_IN_BLOCK = re.compile(_START + r"[\w .()/$@'+*\[\],;-]*+(?<! )", re.ASCII)
 _PLAIN_IN_FLOW = re.compile(_START + r"[\w .()/$@'+*;-]*+(?<! )", re.ASCII)
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
-_LITERAL_BLOCK = re.compile(r"\S(?:[^\x00-\x1f]|(?<! )\n)*+")
+_LITERAL_BLOCK = re.compile(r"\S(?>[^\x00-\x1f]|(?<! )\n)*+")
 _PART = 2_000  # lines
 _LONGEST_KEY = 250  # past 1,024 bytes a key needs the `?` form
 

@@ -14,8 +14,8 @@ from typing import NamedTuple
 from eventbook.model.location import Pointer
 
 TOKEN = re.compile(
-    r"""(?P<comment>//[^\n]*+(?:\n[ \t]*+//[^\n]*+)*+|/\*(?s:.*?)(?:\*/|\Z))"""
-    r"""|"(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?|[\w.]+|\S"""
+    r"""(?P<comment>//[^\n]*+(?>\n[ \t]*+//[^\n]*+)*+|/\*(?s:.*?)(?:\*/|\Z))"""
+    r"""|"(?>[^"\\\n]|\\.)*+"?|'(?>[^'\\\n]|\\.)*+'?|[\w.]+|\S"""
 )
 _COMMENT_MARKS = re.compile(r"^[ \t]*(?://+|\*+(?!/))|\A/\*+|\*+/\Z", re.MULTILINE)
 _NO_FIELDS = ("option", "reserved", "extensions")

@@ -11,7 +11,7 @@ from markdown import Extension, Markdown
 from markdown.treeprocessors import Treeprocessor
 from markdown.util import AtomicString
 
-_SIMPLE = re.compile(r"((?:[A-Za-z0-9 ,.()≤≥·-]++|<br>)++)|`([\w.\[\]-]+)`")
+_SIMPLE = re.compile(r"((?>[A-Za-z0-9 ,.()≤≥·-]++|<br>)++)|`([\w.\[\]-]+)`")
 _BEFORE_INLINE_PATTERNS = 25
 
 

@@ -6,7 +6,7 @@ from eventbook.render import escape
 
 _ADDRESS = re.compile(
     r"(?P<web>https?://(?=(?P<host>[^\s/<>?#]*[^\s/<>?#.,;:!)]))[^\s<>]*(?<![.,;:!?)]))"
-    r"|(?<![\w.+@:/-])(?:mailto:)?(?P<mail>[\w.+-]++@[\w-]++(?:\.[\w-]++)++)(?![@:/]\S)"
+    r"|(?<![\w.+@:/-])(?:mailto:)?(?P<mail>[\w.+-]++@[\w-]++(?>\.[\w-]++)++)(?![@:/]\S)"
 )
 """`git@host.example:repo` is no mail address."""
 

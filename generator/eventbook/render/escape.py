@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 _CONTROL = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufeff"
 _CONTROLS = re.compile(f"[{_CONTROL}]")
-_PLAIN = re.compile(r"[A-Za-z](?:[A-Za-z0-9 ,.;:'\"/()?%@=+-]++|(?<=[A-Za-z0-9])_(?=[A-Za-z0-9]))*+")
+_PLAIN = re.compile(r"[A-Za-z](?>[A-Za-z0-9 ,.;:'\"/()?%@=+-]++|(?<=[A-Za-z0-9])_(?=[A-Za-z0-9]))*+")
 _SPECIAL = re.compile(r"[\\`*\[\]{|<~$^&\n]|(?<![^\W_])_|_(?![^\W_])|[#!]$")
 _BLOCK_START = re.compile(r"^[#>+=:!?-]|^([0-9]+)([.)])(?= |$)")
 _AUTOLINK = re.compile(r":(?=//\S*[\\&<])|(?<=www)\.(?=\S*[\\&<])")

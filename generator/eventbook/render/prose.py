@@ -15,9 +15,9 @@ from eventbook.render import escape
 if TYPE_CHECKING:
     from markdown_it.token import Token
 
-_WORDS = r"(?:[A-Za-z0-9 ,.;'\"/()?%=+-]++|:(?!//)|(?<=[A-Za-z0-9])_(?=[A-Za-z0-9]))"
-_SPAN = r"(?<![^ (])(?:`[A-Za-z0-9$_][A-Za-z0-9_.:/=\[\]-]*+`|\*\*[A-Za-z0-9]++(?: [A-Za-z0-9]++)*+\*\*)(?![^ ,.;:)])"
-_AS_IT_IS = re.compile(rf"[A-Za-z](?:{_WORDS}|{_SPAN})*+(?<! )")
+_WORDS = r"(?>[A-Za-z0-9 ,.;'\"/()?%=+-]++|:(?!//)|(?<=[A-Za-z0-9])_(?=[A-Za-z0-9]))"
+_SPAN = r"(?<![^ (])(?:`[A-Za-z0-9$_][A-Za-z0-9_.:/=\[\]-]*+`|\*\*[A-Za-z0-9]++(?> [A-Za-z0-9]++)*+\*\*)(?![^ ,.;:)])"
+_AS_IT_IS = re.compile(rf"[A-Za-z](?>{_WORDS}|{_SPAN})*+(?<! )")
 """Most descriptions are words, simple code and bold text, which parsing would give back unchanged."""
 _ONLY_WORDS = re.compile(rf"{_WORDS}*+")
 _ONE_PARAGRAPH = re.compile(r"[A-Za-z][^\n\r\x00]*")

@@ -42,7 +42,7 @@ _PIECE = re.compile(
 )
 _LITERAL = r"""\\[!-/:-@\[-`{-~]|\\d"""
 _PLAIN_BODY = (
-    rf"""(?:{_LITERAL}|\[(?!\^)(?:{_LITERAL}|[ -Z^-~])+\]|\(\?:|\((?!\?)|[ -#%-')+-\-/-Z_-{{}}~?]|\|(?!\^))*+"""
+    rf"""(?>{_LITERAL}|\[(?!\^)(?:{_LITERAL}|[ -Z^-~])+\]|\(\?:|\((?!\?)|[ -#%-')+-\-/-Z_-{{}}~?]|\|(?!\^))*+"""
 )
 _LISTABLE = re.compile(rf"\^{_PLAIN_BODY}\$(?:\|\^{_PLAIN_BODY}\$)*")
 """Such a pattern has only printable ASCII, so that `_ALPHABET` holds every character that it can match."""

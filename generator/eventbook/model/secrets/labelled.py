@@ -26,7 +26,7 @@ _MARKS = tuple(map(re.compile, (r":[ *]", r" is (?<=(?:ord|ase|ken|ret|[Kk]ey) i
 """Each starts with fixed text, which is found many times as fast as a label."""
 _VALUE = re.compile(
     r"""(?x) "(?P<double>[^"\s]++)" | '(?P<single>[^'\s]++)' | `(?P<code>[^`\s]++)`
-    | (?P<bare> (?: (?!</|\\[nr"]) [^\s"'`,;|] )++ )"""
+    | (?P<bare> (?> (?!</|\\[nr"]) [^\s"'`,;|] )++ )"""
 )
 _AFTER_A_USER = re.compile(r"(?i)\b(?:user(?:[ _-]?name)?|login)[*`]*: ?[*]* ?\S++[\s,;/*-]+(?:and )?\Z")
 _STARTS_A_LINE = re.compile(r"(?:\A|\n)[ \t]*+(?:(?:[*#-]|//) ++)?[*`]*\Z")
@@ -35,8 +35,8 @@ _ENDS_A_PHRASE = re.compile(r"[,;.)]|[ \t\r]*+(?:\n|\Z)")
 _POINTS_ELSEWHERE = re.compile(
     r"""(?x) \w++://.* | (?:arn|urn|vault|env):.* | [~.]{0,2}/[A-Z]?[a-z_.-]++(?:/.*)?     # an address, a file
     | [\[{(<$^\#%].* | .*(?:\.\.\.|…).*                                          # a template, an excerpt
-    | [a-z][\w-]*+ (?:(?:\[[0-9]*\])?[./][a-z][\w-]{0,15}+)++ | \w++[(<\[].*     # a path, a call, a generic type
-    | [A-Z]{2,}+[0-9]? (?:_[A-Z0-9]++)++ | [0-9]{4}-[0-9]{2}-[0-9]{2}.*          # a variable, a date
+    | [a-z][\w-]*+ (?>(?:\[[0-9]*\])?[./][a-z][\w-]{0,15}+)++ | \w++[(<\[].*     # a path, a call, a generic type
+    | [A-Z]{2,}+[0-9]? (?>_[A-Z0-9]++)++ | [0-9]{4}-[0-9]{2}-[0-9]{2}.*          # a variable, a date
     """
 )
 _PASSWORDS = vocabulary("password passwd pwd passphrase")
@@ -110,7 +110,7 @@ def _is_a_setting(label: re.Match[str], value: str, end: int) -> bool:
     """A plain word is a password only on a line of its own, or straight after a user's name."""
     text, start = label.string, label.start()
     before = max(start - 150, 0)
-    if re.fullmatch(r"(?:[A-Z][a-z]++){2,}+!?|[0-9]{1,3}(?:-[0-9]{1,3})?", value):  # a type, a length
+    if re.fullmatch(r"(?>[A-Z][a-z]++){2,}+!?|[0-9]{1,3}(?:-[0-9]{1,3})?", value):  # a type, a length
         return False
     if _AFTER_A_USER.search(text, before, start):
         return bool(_ENDS_A_PHRASE.match(text, end))

@@ -19,7 +19,7 @@ _ANYBODY = ("git", "user", "username")
 _AFTER_SCHEME = re.compile(r"(?:(?<=://)|(?<=:\\/\\/))(?:(?!://)\S)+")
 _USER = re.compile(r"""[^\s/:?#\[\]"]*""")
 _PORT = re.compile(r"""([0-9]+|port|\$?\{[^{}]+\}|<\w+>)[/?#,;)\]>"'`|\\]""", re.IGNORECASE)
-_HOST = re.compile(r"(?:[\w-]++(?:\.[\w-]++)++|localhost|[\w-]++:[0-9]++|\[[0-9a-f:]+\])(?![^/?#,;)\"]*@)")
+_HOST = re.compile(r"(?:[\w-]++(?>\.[\w-]++)++|localhost|[\w-]++:[0-9]++|\[[0-9a-f:]+\])(?![^/?#,;)\"]*@)")
 _BARE_LOGINS = re.compile(
     r"""(?x)
     (?<![^\s(`'"=,]) (?!mailto:|sips?:|jdbc:) [\w.-]{1,100} (?!://) : (?P<host>(?:(?!://)[^\s"]){1,200}?) @
@@ -30,11 +30,11 @@ _BARE_LOGINS = re.compile(
 )
 
 _NAME = re.compile(r"""(?<![\w.-])([\w.-]{1,100}+)(?: ?= ?|(?P<json>\\?"\s?: ?)(?=\\?"))""")
-_QUOTED = r"""\\?"(?P<double>(?:[^"\\\n]|\\[^"\n]|\\"(?=\w))*+)\\?"|'(?P<single>[^'\n]*+)'"""
+_QUOTED = r"""\\?"(?P<double>(?>[^"\\\n]|\\[^"\n]|\\"(?=\w))*+)\\?"|'(?P<single>[^'\n]*+)'"""
 _WHOLE = r"\$?\{\{[^{}\n]*+\}\}|\{[^{}\n]*+\}|<[A-Za-z_. -]++>|\$\([^()\n]*+\)|%\(\w+\)s"
-_IN_QUERY = re.compile(rf"""{_QUOTED}|{_WHOLE}|(?:(?!\]\()[^\s&"`<>])++""")
-_IN_SETTINGS = re.compile(rf"""{_QUOTED}|{_WHOLE}|[^;"`\n]{{1,100}}+(?=;)|(?:(?!\]\()[^\s;"`])++""")
-_IN_PROSE = re.compile(rf"""{_QUOTED}|{_WHOLE}|(?:(?!\]\()[^\s;"`])++""")
+_IN_QUERY = re.compile(rf"""{_QUOTED}|{_WHOLE}|(?>(?!\]\()[^\s&"`<>])++""")
+_IN_SETTINGS = re.compile(rf"""{_QUOTED}|{_WHOLE}|[^;"`\n]{{1,100}}+(?=;)|(?>(?!\]\()[^\s;"`])++""")
+_IN_PROSE = re.compile(rf"""{_QUOTED}|{_WHOLE}|(?>(?!\]\()[^\s;"`])++""")
 _QUERY_SECRETS = vocabulary("auth pass pw sig signature token")
 _QUERY_CURSORS = vocabulary("continuation next page pagination search sync")
 

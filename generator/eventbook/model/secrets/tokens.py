@@ -22,7 +22,7 @@ _ISSUED = re.compile(
     """
 )
 _MADE_UP = re.compile(r"(.)\1{9}|(?i:example|your|redacted)")
-_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----((?:[^-]|-(?!----))*+)(-----END )?")
+_PRIVATE_KEY = re.compile(r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----((?>[^-]|-(?!----))*+)(-----END )?")
 _BASE64 = re.compile(r"\\[nr]|(?<!\S)//+(?!\S)|(?P<run>[A-Za-z0-9+/][A-Za-z0-9+/=]*+)")
 """The first two are a line end as JSON writes it, and the start of a comment."""
 

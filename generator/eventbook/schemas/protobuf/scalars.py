@@ -22,7 +22,7 @@ DURATION = r"-?[0-9]{1,12}(?:\.[0-9]{1,9})?s"
 NOT_FINITE = ("NaN", "Infinity", "-Infinity")
 _NUMBER, _DURATION = re.compile(NUMBER), re.compile(DURATION)
 _INTEGER = re.compile(r"-?[0-9]{1,40}")
-_BASE64 = re.compile(r"(?:[\w+/-]{4})*+(?:[\w+/-]{2}(?:==)?|[\w+/-]{3}=?)?", re.ASCII)
+_BASE64 = re.compile(r"(?>[\w+/-]{4})*+(?:[\w+/-]{2}(?:==)?|[\w+/-]{3}=?)?", re.ASCII)
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?:\.\d{1,9})?(?:Z|[+-]\d\d:[0-5]\d)", re.ASCII)
 _FIELD_MASK = re.compile(r"[A-Za-z0-9.,]*")
 _HALF_A_PAIR = re.compile("[\ud800-\udfff]")

@@ -6,10 +6,10 @@ from eventbook.model.secrets import REDACTED, is_placeholder, without_secrets
 from eventbook.model.sensitive import is_secret_name
 from eventbook.schemas.protobuf.sources import COMMENT, STRING
 
-_UP_TO_A_NUMBER = re.compile(rf"""((?:[^="'/]++|{COMMENT}|{STRING}|/|=(?!\s*+-?[0-9]))*+)(=|\Z)""")
+_UP_TO_A_NUMBER = re.compile(rf"""((?>[^="'/]++|{COMMENT}|{STRING}|/|=(?!\s*+-?[0-9]))*+)(=|\Z)""")
 _DEFAULT = re.compile(
     r"""(?P<before>\b(?P<field>\w++)\s*+=\s*+\w++\s*+\[[^\];]{0,1000}?\bdefault\s*+=\s*+(?P<quote>["']))"""
-    r"""(?P<value>(?:(?!(?P=quote))[^\\\n]|\\.)*+)"""
+    r"""(?P<value>(?>(?!(?P=quote))[^\\\n]|\\.)*+)"""
 )
 
 

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 COMMENT = r"//[^\n]*+|/\*(?s:.*?)(?:\*/|\Z)"
-_GAP = rf"(?:\s|(?>{COMMENT}))*+"
-STRING = r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
+_GAP = rf"(?>\s|(?>{COMMENT}))*+"
+STRING = r""""(?>[^"\\\n]|\\.)*+"?|'(?>[^'\\\n]|\\.)*+'?"""
 _TOKEN = re.compile(
     rf"""(?=[/"'{{}}ipmes])(?:{COMMENT}|{STRING}|(?P<open>{{)|(?P<close>}})
-    |\bimport\b{_GAP}(?:(?:public|weak|option){_GAP})?(?P<import>(?:{STRING})(?:{_GAP}(?:{STRING}))*+)
+    |\bimport\b{_GAP}(?:(?:public|weak|option){_GAP})?(?P<import>(?:{STRING})(?>{_GAP}(?:{STRING}))*+)
     |\bpackage\b{_GAP}(?P<package>[\w.]+)
     |\b(?:message|enum|service)\b{_GAP}(?P<name>\w+))""",
     re.VERBOSE,

@@ -8,7 +8,7 @@ from eventbook.importers.readers.eventcatalog.project import Project
 from eventbook.importers.readers.places import key_of, walk
 from eventbook.model.errors import FindingsError
 
-_TEXT_VALUE = re.compile(r"""(?:^|[{,])\s*["']?(\w+)["']?\s*:\s*(["'`])((?:\\.|(?!\2)[^\\\n])*+)\2""", re.MULTILINE)
+_TEXT_VALUE = re.compile(r"""(?:^|[{,])\s*["']?(\w+)["']?\s*:\s*(["'`])((?>\\.|(?!\2)[^\\\n])*+)\2""", re.MULTILINE)
 _USERS = re.compile(r"""\busers["']?\s*:\s*\[([^\]]*)\]""")
 
 

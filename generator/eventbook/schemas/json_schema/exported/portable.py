@@ -25,7 +25,7 @@ _SPELLINGS = {
 }
 """Some validators also take a space for the `T`, an offset such as `+0100`, `urn:uuid:`, or a colon with no scheme."""
 _IDLE_WITHOUT = {"then": "if", "else": "if", "minContains": "contains", "maxContains": "contains"}
-_PATTERN_PART = re.compile(r"\[(?:\\.|[^\]\\])*+\]|\\.|\]", re.DOTALL)
+_PATTERN_PART = re.compile(r"\[(?>\\.|[^\]\\])*+\]|\\.|\]", re.DOTALL)
 _MAY_BE_ESCAPED = frozenset("^$\\.*+?()[]{}|/")
 _ANCHORS = {"A": "^", "z": "$", "Z": "$"}
 

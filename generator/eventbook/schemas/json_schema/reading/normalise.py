@@ -14,7 +14,7 @@ from eventbook.schemas.json_schema.reading.discriminator import property_of
 from eventbook.schemas.json_schema.reading.nullable import NULLABLE, or_null
 from eventbook.schemas.validator import is_pattern
 
-_LENIENT = re.compile(r"\\[pPu]\{\w+\}|\\.|\[(?:\\.|[^\]\\])*+\]?|\{[0-9]+,?[0-9]*\}|[{}]", re.DOTALL)
+_LENIENT = re.compile(r"\\[pPu]\{\w+\}|\\.|\[(?>\\.|[^\]\\])*+\]?|\{[0-9]+,?[0-9]*\}|[{}]", re.DOTALL)
 _CLASSES = frozenset("\\" + letter for letter in "dDsSwW")
 _EXCLUSIVE = {"exclusiveMinimum": "minimum", "exclusiveMaximum": "maximum"}
 _SAME_IN_EVERY_DRAFT = HOLDS_DATA - keywords.NOT_IN_DRAFT["draft-04"] - {*_EXCLUSIVE, "pattern"}
