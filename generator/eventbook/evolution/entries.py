@@ -84,8 +84,7 @@ def _is_only_moved(attribute: str, old: Event, new: Event) -> bool:
 
 
 def _content_type(event: Event) -> str | None:
-    usual = event.message.embed().content_type if event.message and not event.content_type else None
-    return "".join((event.content_type or usual or "").lower().split()) or None
+    return "".join((event.content_type_in_use or "").lower().split()) or None
 
 
 def _encoding(content_type: str) -> dict[str, str]:

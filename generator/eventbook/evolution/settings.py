@@ -20,7 +20,7 @@ def settings_changes(old: Settings, new: Settings, *, envelope_compared: bool) -
 
 
 def _rules(old: Settings, new: Settings) -> Iterator[Change]:
-    before, after = ({name.lower(): severity for name, severity in one.rules.items()} for one in (old, new))
+    before, after = old.severities, new.severities
     typed = {name.lower(): name for name in new.rules}
     for name in filter(RULES.__contains__, {**before, **after}):
         was, now = (side.get(name, RULES[name].severity) for side in (before, after))
@@ -42,8 +42,12 @@ def _others(old: Settings, new: Settings, *, envelope_compared: bool) -> Iterato
             yield from _levels(one, old, new)
         elif one.keys[0] != "rules" and not (envelope_compared and _is_seen_in_messages(one, old, new)):
             yield from one.change(_rule_for(one), new.location)
-    unused = old.envelope and new.envelope and not envelope_compared
-    if unused and old.envelope and new.envelope and not old.envelope.schema.identical(new.envelope.schema):
+    if (
+        not envelope_compared
+        and old.envelope
+        and new.envelope
+        and not old.envelope.schema.identical(new.envelope.schema)
+    ):
         words = "changes the schema of its envelope, which no existing event uses"
         yield Change("entry-changed", None, words, new.envelope.schema.location)
 

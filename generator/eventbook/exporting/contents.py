@@ -73,7 +73,7 @@ class _Export:
             "topic": event.topic,
             "alsoOn": event.also_on,
             "key": event.key,
-            "contentType": _content_type(event),
+            "contentType": event.content_type_in_use,
             "headers": event.envelope.headers if event.envelope else {},
             "schemaRef": event.schema_ref,
             "subjects": event.subjects,
@@ -88,7 +88,7 @@ class _Export:
         if gap:
             self.gaps.append(gap)
         elif chosen.subscriptions:
-            for case in exported_cases(contract, chosen.name, _content_type(event)):
+            for case in exported_cases(contract, chosen.name, event.content_type_in_use):
                 self.cases.append(case.item)
                 self.files |= case.files
         return item
@@ -115,10 +115,6 @@ class _Export:
         for path, text in exported.files.items():
             self.add(f"{folder}/{path}", text)
         return exported._replace(main=f"{folder}/{exported.main}")
-
-
-def _content_type(event: Event) -> str | None:
-    return event.content_type or (event.message.embed().content_type if event.message else None)
 
 
 def _gap_in(chosen: Chosen) -> Finding | None:

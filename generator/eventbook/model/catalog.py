@@ -84,6 +84,11 @@ class Settings(NamedTuple):
     """Holds what the file states, by key."""
     location: Location
 
+    @property
+    def severities(self) -> dict[str, Severity | Literal["off"]]:
+        """Gives `rules` by each rule's id, however its name was typed."""
+        return {name.lower(): severity for name, severity in self.rules.items()}
+
 
 @dataclass(frozen=True, slots=True)
 class Named:

@@ -221,6 +221,11 @@ class Event:
         return (self.topic, *self.also_on) if self.topic_stated else self.also_on
 
     @property
+    def content_type_in_use(self) -> str | None:
+        """Gives the one that the entry states, or else its language's."""
+        return self.content_type or (self.message.content_type if self.message else None)
+
+    @property
     def public(self) -> bool:
         return self.visibility == "public"
 

@@ -41,3 +41,14 @@ def same_json(one: Any, other: Any) -> bool:
 
 def distinct(values: Iterable[Any]) -> tuple[Any, ...]:
     return tuple({json_key(value): value for value in values}.values())
+
+
+def holds_at_most(value: Any, most: int) -> bool:
+    """Tells whether it is made of no more than that many values. It counts no further."""
+    found = [value]
+    for one in found:
+        if isinstance(one, dict | list):
+            if len(found) + len(one) > most:
+                return False
+            found += one.values() if isinstance(one, dict) else one
+    return True

@@ -100,7 +100,6 @@ class Embedded(NamedTuple):
     payload: Any
     components: Mapping[str, Any]
     """This is what it needs in `components.schemas`. A key always stands for the same schema."""
-    content_type: str | None
 
 
 class Schema(ABC):
@@ -109,6 +108,8 @@ class Schema(ABC):
     language: str
     """This is the name of its `Language`."""
     location: Location
+    content_type: str | None = None
+    """Its messages have this one, unless the entry states another."""
     source_text: str | None = None
     """It is set only for a schema that eventbook has not read: it has no fields, and nothing can be checked."""
     faults: Sequence[Finding] = ()

@@ -17,6 +17,11 @@ def words_in(name: str) -> Name:
     return tuple(map(str.lower, _WORD.findall(name)))
 
 
+def letters_of(name: str) -> str:
+    """Gives what stays of a name when neither letter case nor punctuation counts."""
+    return "".join(filter(str.isalnum, name.casefold()))
+
+
 def vocabulary(text: str) -> frozenset[str]:
     return frozenset(text.split())
 

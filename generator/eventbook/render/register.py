@@ -31,9 +31,7 @@ class Entry(NamedTuple):
 class Register:
     def __init__(self, catalog: Catalog) -> None:
         self._levels = catalog.settings.classifications
-        self._suspecting = (_SUSPECTING_RULE, "off") not in {
-            (rule.lower(), severity) for rule, severity in catalog.settings.rules.items()
-        }
+        self._suspecting = catalog.settings.severities.get(_SUSPECTING_RULE) != "off"
         self._catalog = catalog
 
     @cached_property

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import cast
 
 from eventbook.model import paths
 from eventbook.model.catalog import Catalog
 from eventbook.model.finding import Finding, gravity, in_order
 from eventbook.model.rule_table import is_break
-from eventbook.model.version import labelled
+from eventbook.model.version import Version, labelled
 from eventbook.model.words import Phrase
 
 _GONE = ("version-deleted", "event-renamed")
@@ -80,7 +81,7 @@ def _names(one: Finding) -> list[str]:
     """Gives the event or the file that a lint finding is about. One about a missing event has it as an argument."""
     arguments = one.arguments
     if one.rule == "unknown-version":
-        return [f"{arguments['name']} v{arguments['version']}"]
+        return [labelled(str(arguments["name"]), cast(Version, arguments["version"]))]
     if one.rule in ("unknown-event", "unknown-step", "deprecated-step"):
         return [str(arguments[key]) for key in ("name", "reply") if key in arguments]
     if one.rule == "unknown-replacement":

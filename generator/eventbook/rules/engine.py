@@ -66,7 +66,7 @@ def judged_hits(
     themes = {None} if like is None else {one.theme for one in like}
     context = Context(catalog, today or datetime.now(UTC).date())
     excuses = _Excuses(catalog)
-    chosen = {name.lower(): severity for name, severity in catalog.settings.rules.items()}
+    chosen = catalog.settings.severities
     judged = []
     hits = ((hit, theme) for theme in _THEMES if None in themes or theme in themes for hit in theme.check(context))
     for hit, theme in hits:

@@ -54,7 +54,7 @@ class Context:
     @cached_property
     def undeclared(self) -> UndeclaredEnvelope | None:
         """It is `None` too if the catalog has lowered that rule, which then cannot stand for the errors it causes."""
-        chosen = {name.lower(): severity for name, severity in self.catalog.settings.rules.items()}
+        chosen = self.catalog.settings.severities
         return undeclared_envelope(self.catalog) if chosen.get("undeclared-envelope", "error") == "error" else None
 
     def suggest(self, name: str, known: Collection[str]) -> str | None:

@@ -51,7 +51,7 @@ class OpaqueSchema(Schema):
 
     def embed(self) -> Embedded:
         # Not under a `schemaFormat`: a tool's plug-in would then parse text that nothing has checked or bundled.
-        return Embedded({"x-schema-language": self.language, "x-schema-source": self.source_text}, {}, None)
+        return Embedded({"x-schema-language": self.language, "x-schema-source": self.source_text}, {})
 
     def identical(self, other: Schema) -> bool:
         return isinstance(other, OpaqueSchema) and self._content == other._content

@@ -24,13 +24,13 @@ class Messages:
         """It holds what the messages built so far need in `components.schemas`."""
 
     def message(self, event: Event, *, kafka: bool) -> Object:
-        payload, content_type = self._embed(event.message)
+        payload = self._embed(event.message)
         key = kafka and event.key and _scalar_schema(event.field(event.key), f"The value of {event.key}.")
         members = {
             "name": event.type,
             "title": event.title or event.label,
             "description": event.semantic,
-            "contentType": event.content_type or content_type,
+            "contentType": event.content_type_in_use,
             "correlationId": event.correlation_id and stated(asdict(event.correlation_id)),
             "deprecated": True if event.deprecation else None,
             "tags": [{"name": tag} for tag in event.tags],
@@ -46,15 +46,15 @@ class Messages:
         always = ("x-owner", "x-consumers", "x-fields", *(["payload"] if payload is not None else []))
         return {name: members[name] for name in members if name in message or name in always} | message
 
-    def _embed(self, schema: Schema | None) -> tuple[Any, str | None]:
+    def _embed(self, schema: Schema | None) -> Any:
         if schema is None:
-            return None, None
+            return None
         embedded = schema.embed()
         self.schemas.update(embedded.components)
-        return embedded.payload, embedded.content_type
+        return embedded.payload
 
     def _headers(self, event: Event) -> Any:
-        own, _ = self._embed(event.headers)
+        own = self._embed(event.headers)
         if not (event.envelope and event.envelope.headers):
             return own
         if _HEADERS not in self.schemas:

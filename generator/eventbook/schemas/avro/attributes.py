@@ -10,6 +10,7 @@ from fastavro import parse_schema
 from fastavro.schema import SchemaParseException
 
 from eventbook.model.suggest import did_you_mean, nearest
+from eventbook.model.words import shortened
 from eventbook.schemas.avro.types import ELEMENT_KEYS, LOGICAL_TYPES, NAME, NAMED, full_name
 
 _NAMESPACE = re.compile(r"[\w-]+(\.[\w-]+)*")
@@ -45,8 +46,7 @@ class Fault(NamedTuple):
 
 
 def shown(value: Any) -> str:
-    text = json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= 60 else text[:59] + "…"
+    return shortened(json.dumps(value, ensure_ascii=False), 60)
 
 
 def attribute_faults(kind: str, written: Mapping[str, Any]) -> list[Fault]:

@@ -25,6 +25,7 @@ from eventbook.schemas.flatten import flatten
 
 class AvroSchema(Schema):
     language = "Avro"
+    content_type = "avro/binary"
 
     def __init__(
         self, root: Type, role: Role = "producer", open_enums: Collection[str] = (), *, is_base: bool = False
@@ -69,7 +70,7 @@ class AvroSchema(Schema):
         return self._unwrapper.unwrapped(message)
 
     def embed(self) -> Embedded:
-        return Embedded({"schemaFormat": SCHEMA_FORMAT, "schema": to_asyncapi(self._bundled)}, {}, "avro/binary")
+        return Embedded({"schemaFormat": SCHEMA_FORMAT, "schema": to_asyncapi(self._bundled)}, {})
 
     def standalone_text(self, notice: str) -> str:
         return commented_json(notice, self._bundled)

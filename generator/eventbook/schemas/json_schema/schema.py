@@ -32,6 +32,7 @@ _REFERENCE = re.compile(r'"\$ref": "#/\$defs/([^"]*)"')
 
 class JsonSchema(Linked, Schema):
     language = "JSON Schema"
+    content_type = "application/json"
 
     @property
     def dependencies(self) -> Collection[str]:
@@ -83,7 +84,7 @@ class JsonSchema(Linked, Schema):
             if one.draft_07 is None:
                 one.draft_07 = _as_object(translate(one.node))
         components = {one.key: one.draft_07 for one in self.referenced}
-        return Embedded(_as_object(translate(self.root.node)), components, "application/json")
+        return Embedded(_as_object(translate(self.root.node)), components)
 
     def standalone_text(self, notice: str) -> str:
         return commented_json(notice, {"$schema": META_SCHEMA, **self.bundle})

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from jsonschema_rs import ValidationError, Validator
 
+from eventbook.model.json_values import holds_at_most
 from eventbook.model.location import Pointer
 from eventbook.model.schema import UNDECLARED, ViolationKind
 from eventbook.schemas.json_schema.keywords import CHOICES, HOLDS_DATA, Node, referred
@@ -43,7 +44,7 @@ class Violations:
         """`entered` holds the schemas that are being applied to this same value."""
         if id(node) in entered or self.validator(node).is_valid(value):
             return
-        if node is False or _is_small(value):
+        if node is False or holds_at_most(value, SMALL):
             yield from self._errors(node, value, at)
             return
         is_explained = False
@@ -96,16 +97,6 @@ class Violations:
             yield from self.of(variants[meant[0]], value, at, entered)
         else:
             yield Found(at, cause_for("anyOf"))
-
-
-def _is_small(value: Any) -> bool:
-    found = [value]
-    for one in found:
-        if isinstance(one, dict | list):
-            if len(found) + len(one) > SMALL:
-                return False
-            found += one.values() if isinstance(one, dict) else one
-    return True
 
 
 def _top_of(value: Any) -> Any:

@@ -30,7 +30,6 @@ from eventbook.schemas.protobuf.types import (
     map_entry,
 )
 
-CONTENT_TYPE = "application/x-protobuf"
 _COMPONENTS = "#/components/schemas/"
 _SOURCE = "x-schema-source"
 _NOT_IN_KEY = re.compile(r"[^A-Za-z0-9._-]")
@@ -94,7 +93,7 @@ def embedded(declared: Declarations, root: Descriptor) -> Embedded:
         key, type_ = writer.pending.popitem()
         if key not in components:
             components[key] = writer.definition(type_)
-    return Embedded(payload | {_SOURCE: source}, components, CONTENT_TYPE)
+    return Embedded(payload | {_SOURCE: source}, components)
 
 
 class _Writer:

@@ -9,14 +9,11 @@ from eventbook.model.errors import FindingsError
 from eventbook.model.grouping import grouped
 from eventbook.model.location import Location
 from eventbook.model.suggest import did_you_mean
+from eventbook.model.vocabulary import letters_of
 from eventbook.model.words import Phrase, names
 from eventbook.schemas.protobuf.compiled import Compiled
 from eventbook.schemas.protobuf.compiler import fault
 from eventbook.schemas.protobuf.declarations import messages_in
-
-
-def _folded(name: str) -> str:
-    return "".join(filter(str.isalnum, name)).casefold()
 
 
 class Messages:
@@ -33,7 +30,9 @@ class Messages:
     @cached_property
     def _by_folded(self) -> Mapping[str, Sequence[Descriptor]]:
         outer = self._outer.values()
-        return grouped((spelling, one) for one in outer for spelling in {_folded(one.name), _folded(one.full_name)})
+        return grouped(
+            (spelling, one) for one in outer for spelling in {letters_of(one.name), letters_of(one.full_name)}
+        )
 
     def meant(self, fragment: str, event: str, asked_at: Location | None) -> Descriptor:
         """Raises `FindingsError` unless there is exactly one."""
@@ -55,7 +54,7 @@ class Messages:
     def _like(self, event: str) -> Sequence[Descriptor]:
         if event in self._outer:
             return [self._outer[event]]
-        alike = self._by_folded.get(_folded(event)) or self._by_folded.get(_folded(event.rpartition(".")[2]))
+        alike = self._by_folded.get(letters_of(event)) or self._by_folded.get(letters_of(event.rpartition(".")[2]))
         return alike or list(self._outer.values())
 
     def _why_not(self, wanted: str, found: Sequence[Descriptor]) -> tuple[Phrase, str]:

@@ -31,6 +31,7 @@ if TYPE_CHECKING:
 
 class ProtobufSchema(Schema):
     language = LANGUAGE
+    content_type = "application/x-protobuf"
     _is_base = False
     _in_json = False
 

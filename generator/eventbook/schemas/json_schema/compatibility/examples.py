@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import Any
 
 from eventbook.model.finding import NOTHING
-from eventbook.model.json_values import json_key, json_type
+from eventbook.model.json_values import holds_at_most, json_key, json_type
 from eventbook.schemas.json_schema.compatibility.budget import TooHardError
 from eventbook.schemas.json_schema.compatibility.clauses import Clause
 from eventbook.schemas.json_schema.compatibility.expansion import Variants
@@ -156,7 +156,7 @@ class Examples:
             with self._variants.clauses.depth.deeper(7):
                 valid = self._valid(variant, candidates) if variant.tangled else filter(variant.fits, candidates)
                 value = next(iter(valid), NOTHING)
-            self._plainest[variant] = value if _size(value) <= _MOST_VALUES else NOTHING
+            self._plainest[variant] = value if holds_at_most(value, _MOST_VALUES) else NOTHING
         return self._plainest[variant]
 
     def _object(self, variant: Variant) -> Any:
@@ -185,12 +185,3 @@ class Examples:
                 if value not in taken:
                     return value
         return NOTHING
-
-
-def _size(value: Any) -> int:
-    """Says how many values it holds, counted no further than is needed."""
-    found = [value]
-    for one in found:
-        if isinstance(one, dict | list) and len(found) <= _MOST_VALUES:
-            found += one.values() if isinstance(one, dict) else one
-    return len(found)

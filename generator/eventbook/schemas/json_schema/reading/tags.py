@@ -7,6 +7,7 @@ from collections.abc import Hashable, Sequence
 from typing import Any, NamedTuple
 
 from eventbook.model.json_values import json_key
+from eventbook.model.vocabulary import letters_of
 from eventbook.schemas.json_schema.keywords import Node
 from eventbook.schemas.json_schema.rows.folding import Folding
 from eventbook.schemas.json_schema.rows.shape import Shape
@@ -44,7 +45,7 @@ def tagged(variants: Sequence[Named], tag: str, folding: Folding) -> tuple[list[
 def _values(names: Sequence[str], tag: Shape) -> list[Any]:
     if tag.values is not None:
         exact = [value for value in tag.values if _as_name(value) in names]
-        return exact or [value for value in tag.values if _letters(_as_name(value)) in map(_letters, names)]
+        return exact or [value for value in tag.values if letters_of(_as_name(value)) in map(letters_of, names)]
     if tag.types and "string" not in tag.types:  # a mapping's keys are always text
         return [json.loads(name) for name in names if _NUMBER_OR_BOOLEAN.fullmatch(name)]
     return list(names)
@@ -52,10 +53,6 @@ def _values(names: Sequence[str], tag: Shape) -> list[Any]:
 
 def _as_name(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value)
-
-
-def _letters(name: str) -> str:
-    return "".join(filter(str.isalnum, name.casefold()))
 
 
 def _pinned(schema: Node, tag: str, values: list[Any]) -> Node:
