@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from eventbook.model.content_types import is_json
+from eventbook.model.content_types import is_json, media_type_of
 from eventbook.model.event import Event
 from eventbook.model.finding import NOTHING
 from eventbook.runtime.deliveries import Delivery
@@ -12,7 +12,7 @@ from eventbook.runtime.messages import parse, refusal
 CONTENT_TYPE = "content-type"
 TYPE_HEADER = "ce_type"
 STRUCTURED = "application/cloudevents+json; charset=UTF-8"
-_PREFIX = "ce_"
+ATTRIBUTE_PREFIX = "ce_"
 _INTEGER = re.compile(r"-?(0|[1-9][0-9]{0,18})")
 _BOOLEANS = {"true": True, "false": False}
 
@@ -23,7 +23,12 @@ def is_cloud_event(event: Event) -> bool:
 
 
 def has_structured_type(content_type: str | None) -> bool:
-    return content_type is not None and content_type.strip().lower().startswith("application/cloudevents")
+    return content_type is not None and media_type_of(content_type).startswith("application/cloudevents")
+
+
+def is_structured(event: Event) -> bool:
+    """Sent as JSON, its value is a whole CloudEvent."""
+    return is_cloud_event(event) or has_structured_type(event.content_type)
 
 
 def in_binary_mode(delivery: Delivery) -> bool:
@@ -39,7 +44,8 @@ def data_of(delivery: Delivery, body: Any) -> Any:
         return body
     if content_type is None or is_json(content_type):
         return parse(body)
-    if content_type.strip().lower().startswith("text/") or content_type.partition(";")[0].endswith("xml"):
+    media_type = media_type_of(content_type)
+    if media_type.startswith("text/") or media_type.endswith("xml"):
         try:
             return body if isinstance(body, str) else body.decode()
         except UnicodeError:
@@ -58,8 +64,8 @@ def assembled(event: Event, delivery: Delivery, data: Any) -> dict[str, Any]:
     """Gives the event as structured mode would. A header is text, so the schema says which are numbers or booleans."""
     message: dict[str, Any] = {}
     for header, value in delivery.headers.items():
-        if header.startswith(_PREFIX):
-            name, text = header.removeprefix(_PREFIX), value.decode(errors="replace")
+        if header.startswith(ATTRIBUTE_PREFIX):
+            name, text = header.removeprefix(ATTRIBUTE_PREFIX), value.decode(errors="replace")
             row = event.rows.get(name)
             message[name] = _typed(text, row.types if row else ())
     if "datacontenttype" in event.rows and (content_type := delivery.header(CONTENT_TYPE)):

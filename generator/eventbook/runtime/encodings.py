@@ -3,7 +3,7 @@
 import re
 from typing import Literal
 
-from eventbook.model.content_types import is_json
+from eventbook.model.content_types import is_json, media_type_of
 from eventbook.model.event import Event
 from eventbook.schemas.codecs import BinaryCodec, Codec
 
@@ -23,7 +23,7 @@ def encoding_of(content_type: str | None, codec: Codec) -> Encoding | None:
     binary = codec if isinstance(codec, BinaryCodec) else None
     if content_type is None:
         return "binary" if binary else "json"
-    content_type, media_type = content_type.lower(), _media_type(content_type)
+    content_type, media_type = content_type.lower(), media_type_of(content_type)
     names_language = binary is not None and any(word in binary.media_words for word in _WORD.findall(media_type))
     if is_json(content_type):
         return None if not _is_utf8(content_type) else "own-json" if names_language else "json"
@@ -34,14 +34,14 @@ def encoding_of(content_type: str | None, codec: Codec) -> Encoding | None:
 def sent_as(event: Event, codec: Codec) -> Encoding | None:
     """JSON is also plain text, and bytes. But a string would get quotes that those content types do not promise."""
     content_type = event.content_type
-    if content_type and not isinstance(codec, BinaryCodec) and _media_type(content_type) in (_ANY_BYTES, "text/plain"):
+    if (
+        content_type
+        and not isinstance(codec, BinaryCodec)
+        and media_type_of(content_type) in (_ANY_BYTES, "text/plain")
+    ):
         is_string = not event.envelope and event.root is not None and "string" in event.root.types
         return "json" if _is_utf8(content_type) and not is_string else None
     return encoding_of(content_type, codec)
-
-
-def _media_type(content_type: str) -> str:
-    return content_type.partition(";")[0].strip().lower()
 
 
 def _is_utf8(content_type: str) -> bool:

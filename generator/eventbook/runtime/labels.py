@@ -23,9 +23,8 @@ def own_headers(contract: Check, *, is_framed: bool) -> dict[str, str]:
     """Gives the headers that are the same on all of its records."""
     event = contract.entry
     if contract.encoding != "binary":
-        is_structured = cloudevents.is_cloud_event(event) or cloudevents.has_structured_type(event.content_type)
-        return {cloudevents.CONTENT_TYPE: cloudevents.STRUCTURED} if is_structured else {}
-    headers = {EVENT_HEADER: f"{event.type}@{event.version}"}
+        return {cloudevents.CONTENT_TYPE: cloudevents.STRUCTURED} if cloudevents.is_structured(event) else {}
+    headers = {EVENT_HEADER: label_of(event)}
     if not is_framed and (fingerprint := contract.binary_codec.fingerprint):
         headers[FINGERPRINT_HEADER] = fingerprint
     if tag := _header_tag(event):
@@ -33,6 +32,10 @@ def own_headers(contract: Check, *, is_framed: bool) -> dict[str, str]:
     refused = event.headers.violations(headers) if event.headers else ()
     forbidden = {one.pointer[0] for one in refused if one.pointer}
     return {name: text for name, text in headers.items() if name not in forbidden}
+
+
+def label_of(event: Event) -> str:
+    return f"{event.type}@{event.version}"
 
 
 def has_known_name(contract: Check) -> bool:

@@ -181,8 +181,8 @@ class Router(Generic[_Check]):
         possible = self._nameless.get(topic if topic in self._topics else None, ())
         if not possible or possible[0].type != possible[-1].type:
             return ()
-        records, titles = self._others.records, self._others.schemas
-        if (records and self._may_carry(topic, records)) or (titles and self._may_carry(topic, titles)):
+        records, schemas = self._others.records, self._others.schemas
+        if (records and self._may_carry(topic, records)) or (schemas and self._may_carry(topic, schemas)):
             return ()
         if self._by_tag and any(value_in(data) is not NOTHING for value_in, _ in self._by_tag.values()):
             return ()

@@ -5,10 +5,12 @@ For Protobuf both go on with indexes, which pick one of the schema's messages.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 from uuid import UUID
 
 from eventbook.model.writers import SchemaId
+from eventbook.schemas import varints
 from eventbook.schemas.codecs import CodecError
 
 VALUE_HEADER = "__value_schema_id"
@@ -16,7 +18,6 @@ KEY_HEADER = "__key_schema_id"
 _PREFIX_BYTES = 5
 _GUID_BYTES = 17
 _MOST_INDEXES = 100
-_VARINT_BYTES = 5
 _BAD_INDEXES = "has no valid message indexes after its schema id"
 
 
@@ -63,24 +64,13 @@ def _split_indexes(rest: bytes) -> tuple[tuple[int, ...], bytes]:
 
 def prefix(schema_id: int, indexes: Sequence[int] = ()) -> bytes:
     numbers = () if not indexes else (0,) if tuple(indexes) == (0,) else (len(indexes), *indexes)
-    return b"".join([schema_id.to_bytes(_PREFIX_BYTES), *map(_written_number, numbers)])
+    return b"".join([schema_id.to_bytes(_PREFIX_BYTES), *(varints.written(one << 1) for one in numbers)])
 
 
 def _read_number(data: bytes, start: int) -> tuple[int, int]:
-    """Reads a zigzag varint that is not negative, and gives where it ends."""
-    number = 0
-    for place, byte in enumerate(data[start : start + _VARINT_BYTES]):
-        number |= (byte & 0x7F) << (7 * place)
-        if byte < 0x80:
-            if number & 1:
-                break
-            return number >> 1, start + place + 1
+    """Reads a signed number that is not negative, and gives where it ends."""
+    with suppress(ValueError):
+        zigzag, end = varints.read(data, start)
+        if (number := varints.unzigzagged(zigzag)) >= 0:
+            return number, end
     raise CodecError(_BAD_INDEXES)
-
-
-def _written_number(number: int) -> bytes:
-    rest, written = number << 1, bytearray()
-    while rest >= 0x80:
-        written.append(rest & 0x7F | 0x80)
-        rest >>= 7
-    return bytes([*written, rest])

@@ -14,16 +14,15 @@ from uuid import UUID
 from eventbook.model.field import Field
 from eventbook.runtime.errors import InvalidMessageError
 from eventbook.runtime.messages import parse
+from eventbook.schemas import varints
 from eventbook.schemas.codecs import CodecError
 from eventbook.schemas.framing import Frame
 
-_INTEGER_BYTES = (2, 4, 8)
+INTEGER_BYTES = (2, 4, 8)
 _FLOAT_FORMATS = {4: ">f", 8: ">d"}
 _UUID_BYTES = 16
 _UUID_LENGTH = 36
 _LONGEST_INTEGER = 20
-_LONGEST_VARINT = 10
-_VARINT_BITS = 7
 _UNION_BRANCHES = (b"\0", b"\2")
 _VARINT_FIELD, _BYTES_FIELD = 0, 2
 
@@ -51,7 +50,7 @@ def carries(raw: bytes, value: Any) -> bool | None:
 
 def _binary_forms(value: Any, size: int) -> Iterator[bytes]:
     number = _integer(value)
-    if number is not None and size in _INTEGER_BYTES:
+    if number is not None and size in INTEGER_BYTES:
         with suppress(OverflowError):
             yield number.to_bytes(size, signed=number < 0)
     if isinstance(value, int | float) and size in _FLOAT_FORMATS:
@@ -120,7 +119,7 @@ def frame_carries(frame: Frame, value: Any) -> bool | None:
 def has_room_for(frame: Frame, value: Any) -> bool:
     """A large number of eight bytes, or a UUID, may begin as a frame does, but then leaves no room for itself."""
     number = _integer(value)
-    return number is not None and number.bit_length() <= _VARINT_BITS * len(frame.rest)
+    return number is not None and number.bit_length() <= varints.BITS * len(frame.rest)
 
 
 def _lone_values(frame: Frame) -> Iterator[int | bytes]:
@@ -130,26 +129,18 @@ def _lone_values(frame: Frame) -> Iterator[int | bytes]:
         with suppress(ValueError):
             number, tail = _varint(rest)
             if not tail:
-                yield _unzigzagged(number)
-            if _unzigzagged(number) == len(tail):
+                yield varints.unzigzagged(number)
+            if varints.unzigzagged(number) == len(tail):
                 yield tail
     with suppress(ValueError, CodecError):
         tag, rest = _varint(frame.split(has_indexes=True)[1])
         number, tail = _varint(rest)
         if tag % 8 == _VARINT_FIELD and not tail:
-            yield from (number, number - 2**64, _unzigzagged(number))
+            yield from (number, number - 2**64, varints.unzigzagged(number))
         elif tag % 8 == _BYTES_FIELD and number == len(tail):
             yield tail
 
 
 def _varint(data: bytes) -> tuple[int, bytes]:
-    number = 0
-    for place, byte in enumerate(data[:_LONGEST_VARINT]):
-        number |= (byte & 0x7F) << (_VARINT_BITS * place)
-        if byte < 0x80:
-            return number, data[place + 1 :]
-    raise ValueError
-
-
-def _unzigzagged(number: int) -> int:
-    return (number >> 1) ^ -(number & 1)
+    number, end = varints.read(data)
+    return number, data[end:]

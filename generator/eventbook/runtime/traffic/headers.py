@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from eventbook.model import paths
+from eventbook.model.content_types import media_type_of
 from eventbook.model.finding import NOTHING
 from eventbook.model.version import Version, name_and_version
 from eventbook.model.words import Phrase
@@ -14,7 +15,7 @@ from eventbook.runtime.contract import Contract
 from eventbook.runtime.encodings import encoding_of
 from eventbook.runtime.errors import InvalidMessageError
 from eventbook.runtime.faults import distinct, fault_of
-from eventbook.runtime.labels import EVENT_HEADER, FINGERPRINT_HEADER
+from eventbook.runtime.labels import EVENT_HEADER, FINGERPRINT_HEADER, label_of
 from eventbook.runtime.messages import parse
 from eventbook.runtime.traffic import carried
 from eventbook.runtime.traffic.kinds import Problem
@@ -24,12 +25,10 @@ from eventbook.schemas.layout import Layout
 
 Headers = Mapping[str, Sequence[bytes]]
 
-_ATTRIBUTE = "ce_"
 _OF_THE_ENCODING = {
     *(cloudevents.CONTENT_TYPE, EVENT_HEADER, FINGERPRINT_HEADER),
     *(framing.KEY_HEADER, framing.VALUE_HEADER),
 }
-_INTEGER_BYTES = (2, 4, 8)
 _REPEATS = 10
 _BINARY = "The header `{header}` was not checked, since it is binary, in a form that eventbook does not know."
 
@@ -42,9 +41,9 @@ class HeaderCheck:
         envelope = self._event.envelope
         self._copies = envelope.headers if envelope else {}
         self._version_path = envelope.version if envelope else None
-        self._label = f"{self._event.type}@{self._event.version}".encode()
+        self._label = label_of(self._event).encode()
         self._is_cloud_event = cloudevents.is_cloud_event(self._event)
-        self._is_structured = self._is_cloud_event or cloudevents.has_structured_type(self._event.content_type)
+        self._is_structured = cloudevents.is_structured(self._event)
 
     def problems(self, headers: Headers, message: Judged, *, in_binary_mode: bool) -> Iterator[Problem]:
         for name, field in self._copies.items():
@@ -88,7 +87,7 @@ class HeaderCheck:
     def _of_attributes(self, headers: Headers, message: Judged) -> Iterator[Problem]:
         """A structured CloudEvent may repeat its attributes as headers, and one in binary mode may repeat a header."""
         for name, found in headers.items():
-            field = name.removeprefix(_ATTRIBUTE)
+            field = name.removeprefix(cloudevents.ATTRIBUTE_PREFIX)
             is_attribute = field != name and name not in self._copies and field in self._event.rows
             if is_attribute and message.value_at(field) not in (None, NOTHING):
                 yield from self._of_copy(name, found, message, field)
@@ -114,7 +113,7 @@ class HeaderCheck:
         """One encoding has several names, such as `avro/binary` and `application/avro`."""
         codec, own = self._contract.codec, self._contract.encoding
         if codec is None or own is None:
-            return _media_type(content_type) == _media_type(self._event.content_type or content_type)
+            return media_type_of(content_type) == media_type_of(self._event.content_type or content_type)
         named = encoding_of(content_type, codec)
         return named is not None and (named == "binary") == (own == "binary")
 
@@ -157,7 +156,7 @@ class HeaderCheck:
 
     def _is_prescribed(self, name: str) -> bool:
         """The catalog or the encoding asks for such a header, so a closed schema need not list it."""
-        is_attribute = self._is_cloud_event and name.startswith(_ATTRIBUTE)
+        is_attribute = self._is_cloud_event and name.startswith(cloudevents.ATTRIBUTE_PREFIX)
         return is_attribute or name in self._copies or name.lower() in _OF_THE_ENCODING
 
 
@@ -165,15 +164,11 @@ def _typed(raw: bytes, types: tuple[str, ...]) -> Any:
     """A header is bytes, so the schema says how to read it. Gives `NOTHING` where they cannot be read."""
     text = carried.text_of(raw)
     if text is None:
-        return int.from_bytes(raw, signed=True) if "integer" in types and len(raw) in _INTEGER_BYTES else NOTHING
+        return int.from_bytes(raw, signed=True) if "integer" in types and len(raw) in carried.INTEGER_BYTES else NOTHING
     if types and "string" not in types:
         with suppress(InvalidMessageError):
             return parse(raw)
     return text
-
-
-def _media_type(content_type: str) -> str:
-    return content_type.partition(";")[0].strip().lower()
 
 
 def _problem(rule: str, template: str, header: str, field: str | None = None) -> Problem:

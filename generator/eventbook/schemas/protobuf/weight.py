@@ -9,6 +9,7 @@ from google.protobuf.descriptor import Descriptor
 
 from eventbook.model import limits
 from eventbook.model.graph import reached
+from eventbook.schemas import varints
 
 _HARMLESS_FIELDS = 10_000_000
 """The runtime holds so many in about 100 MB, so a body that cannot have more is not looked at."""
@@ -50,9 +51,7 @@ def _widest(type_: Descriptor) -> int:
 
 
 def _varint(body: bytes, at: int) -> tuple[int, int]:
-    number = 0
-    for place, byte in enumerate(body[at : at + 10]):
-        number |= (byte & 0x7F) << (7 * place)
-        if byte < 0x80:
-            return number, at + place + 1
-    return 0, len(body)
+    try:
+        return varints.read(body, at)
+    except ValueError:
+        return 0, len(body)
