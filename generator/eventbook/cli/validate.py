@@ -11,16 +11,15 @@ import os
 import signal
 import sys
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import cast
+from typing import TYPE_CHECKING, cast
 
 from eventbook.cli.common import add_format, opened
 from eventbook.model import progress
 from eventbook.model.errors import UsageError
 from eventbook.model.finding import Finding
 from eventbook.model.version import name_and_version
-from eventbook.model.writers import Writers
 from eventbook.output.findings import print_findings, text
 from eventbook.runtime.catalog import Catalog
 from eventbook.runtime.contract import Contract
@@ -30,6 +29,9 @@ from eventbook.runtime.traffic.checker import Traffic
 from eventbook.runtime.traffic.contracts import Contracts
 from eventbook.runtime.traffic.kinds import KINDS
 from eventbook.runtime.traffic.tally import Tally
+
+if TYPE_CHECKING:
+    from eventbook.registry.client import Registry
 
 EXAMPLES = """\
 examples:
@@ -66,8 +68,8 @@ def _positive(written: str) -> int:
 def run(args: argparse.Namespace) -> int:
     source = opened(args)
     loaded, tally = source.load(), Tally(args.max_errors)
-    with _writers(args.registry) as writers:
-        catalog = Catalog(loaded, writers)
+    with _registry(args.registry) as registry:
+        catalog = Catalog(loaded, registry=registry)
         versions = _named(catalog, args.event) if args.event is not None else ()
         arrays = any(one.entry.root and one.entry.root.types == ("array",) for one in versions)
         for file in args.files:
@@ -86,15 +88,12 @@ def run(args: argparse.Namespace) -> int:
     return status
 
 
-@contextmanager
-def _writers(url: str | None) -> Iterator[Writers | None]:
+def _registry(url: str | None) -> "AbstractContextManager[Registry | None]":
     if url is None:
-        yield None
-        return
+        return nullcontext()
     from eventbook.registry.client import Registry  # httpx is slow to import
 
-    with Registry(url) as registry:
-        yield registry.writer_schema
+    return Registry(url)
 
 
 def _named(catalog: Catalog, written: str) -> Sequence[Contract]:

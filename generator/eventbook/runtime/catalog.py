@@ -4,7 +4,7 @@ import os
 from collections.abc import Collection, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from eventbook.loading.opening import open_repository
 from eventbook.model import catalog as model
@@ -19,6 +19,9 @@ from eventbook.runtime.deliveries import BrokerMessage, Headers, delivery_of
 from eventbook.runtime.errors import ContractError, OtherEventError, UnknownEventError
 from eventbook.runtime.messages import Message, plain
 from eventbook.runtime.opener import Opener
+
+if TYPE_CHECKING:
+    from eventbook.registry.client import Registry
 
 
 def load(
@@ -40,19 +43,21 @@ def load(
         folder = folder.parent
     repository = open_repository(folder)
     try:
-        return Catalog(repository.load(), _writers_from(writers, registry))
+        loaded = repository.load()
     except LoadError as error:
         raise LoadError(repository.shown(error.findings), error.partial) from None
-
-
-def _writers_from(given: Writers | Mapping[Any, WriterSchema] | None, registry: str | None) -> Writers | None:
-    own = given.get if isinstance(given, Mapping) else given
+    own = writers.get if isinstance(writers, Mapping) else writers
     if registry is None:
-        return own
+        return Catalog(loaded, own)
     from eventbook.registry.client import Registry  # only a caller that asks for a registry pays for httpx
 
-    registered = Registry(registry).writer_schema
-    return (lambda schema_id: own(schema_id) or registered(schema_id)) if own else registered
+    return Catalog(loaded, own, Registry(registry))
+
+
+def _one_after_the_other(own: Writers | None, registry: "Registry | None") -> Writers | None:
+    if registry is None:
+        return own
+    return lambda schema_id: (own(schema_id) if own else None) or registry.writer_schema(schema_id)
 
 
 class Received(NamedTuple):
@@ -65,9 +70,12 @@ class Received(NamedTuple):
 class Catalog:
     """A catalog is a repository's contracts, which `eventbook.load` gives. It is safe to share between threads."""
 
-    def __init__(self, loaded: model.Catalog, writers: Writers | None = None) -> None:
-        self._loaded = loaded
-        self.router = Opener(loaded, Contract, writers)
+    def __init__(
+        self, loaded: model.Catalog, writers: Writers | None = None, registry: "Registry | None" = None
+    ) -> None:
+        self._loaded, self._registry = loaded, registry
+        self._schema_ids: dict[Contract, int] = {}
+        self.router = Opener(loaded, Contract, _one_after_the_other(writers, registry))
         self.contracts: tuple[Contract, ...] = self.router.contracts
         """Gives every event version, by type and then oldest first."""
 
@@ -123,6 +131,32 @@ class Catalog:
                 raise OtherEventError("The message is of an event that was not exported.") from None
             raise
         return Received(opened.contract, opened.contract.read_opened(opened))
+
+    def schema_id(self, contract: Contract) -> int:
+        """Gives the id that the registry has for a contract's schema, for `record`. It is asked for once.
+
+        Raises `ContractError` if the schema is not published there, and `RegistryError`.
+        """
+        if contract not in self._schema_ids:
+            self._schema_ids[contract] = self._published_id(contract)
+        return self._schema_ids[contract]
+
+    def _published_id(self, contract: Contract) -> int:
+        if self._registry is None:
+            raise ContractError("Only a registry knows a schema's id. Load the catalog with `registry=`.")
+        from eventbook.registry.survey import survey
+        from eventbook.schemas.publications import publications
+
+        contract.require_encoding()
+        wanted = publications([contract.entry], self._loaded.settings.registry)
+        if not wanted:
+            wording = "`{event}` has no subject. Give catalog.yaml a `registry`, or the entry a `subject`."
+            raise ContractError(wording, event=contract.label)
+        stored = survey(self._registry, wanted, all_levels=False).stored
+        if not (ids := [stored[one].id for one in wanted if one.events and one in stored]):
+            wording = "The registry at {url} lacks this revision of `{event}`. Run `eventbook publish`."
+            raise ContractError(wording, url=self._registry.url, event=contract.label)
+        return ids[0]
 
     def cases(self, service: str) -> list[Case]:
         """Gives the contract tests of every event that a service consumes, for `pytest.mark.parametrize`."""

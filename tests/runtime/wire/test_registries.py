@@ -17,7 +17,7 @@ from confluent_kafka.schema_registry.protobuf import ProtobufDeserializer, Proto
 from confluent_kafka.serialization import MessageField, SerializationContext
 
 import eventbook
-from eventbook import UnknownSchemaError, WriterSchema
+from eventbook import ContractError, UnknownSchemaError, WriterSchema
 from registries.servers import Reply
 from runtime.wire.building import avro_writer, framed, lone, message_class, proto, refusal, write
 from schemas.avro.building import array, field, order
@@ -63,11 +63,31 @@ def test_bytes_go_both_ways_with_confluents_serializers(repo, registry, tmp_path
     own, (serialize, deserialize) = catalog.event("Order"), serdes(language, registry, tmp_path / "theirs")
     theirs = serialize(dict(MESSAGE), CONTEXT)
     assert catalog.read(theirs) == (own, MESSAGE)
-    ours = own.record(MESSAGE, schema_id=registry.version("orders-value")["id"]).value
+    ours = own.record(MESSAGE, schema_id=catalog.schema_id(own)).value
     assert deserialize(ours, CONTEXT) == MESSAGE
     assert ours == theirs or language == "json"
     unknown = framed(2**30, ours[5:])
     assert f"id {2**30}, which no schema has" in refusal(catalog.read, unknown, error=UnknownSchemaError)
+
+
+def test_a_producer_asks_for_its_id_once_and_never_registers(repo, stand_in):
+    def schema_id(**options):
+        catalog = eventbook.load(repo.root, **options)
+        return catalog.schema_id(catalog.event("Order"))
+
+    write(repo, "Order", AVRO)
+    assert "`registry=`" in refusal(schema_id, error=ContractError)
+    assert "has no subject" in refusal(schema_id, registry=stand_in.url, error=ContractError)
+    write(repo, "Order", AVRO, subject="orders")
+    stand_in.set_level("orders", "NONE")
+    stand_in.register("orders", order(field("id", "long")))
+    before = stand_in.contents()
+    assert "eventbook publish" in refusal(schema_id, registry=stand_in.url, error=ContractError)
+    assert stand_in.contents() == before
+    number, catalog = stand_in.register("orders", AVRO), eventbook.load(repo.root, registry=stand_in.url)
+    assert catalog.schema_id(catalog.event("Order")) == number
+    stand_in.requests.clear()
+    assert catalog.schema_id(catalog.event("Order")) == number and stand_in.requests == []
 
 
 @pytest.mark.parametrize("language", SCHEMAS)

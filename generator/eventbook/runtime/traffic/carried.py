@@ -35,7 +35,7 @@ def text_of(raw: bytes) -> str | None:
 
 def carries(raw: bytes, value: Any) -> bool | None:
     """Reads the bytes as text, as JSON, or as Kafka's own serializers write a number or a UUID."""
-    if isinstance(value, str) and raw == value.encode():
+    if (isinstance(value, str) or type(value) is int) and raw == str(value).encode():
         return True
     forms = list(_binary_forms(value, len(raw)))
     if raw in forms:
