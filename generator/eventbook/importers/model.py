@@ -79,7 +79,7 @@ class Imported:
     shared: dict[str, ImportedSchema] = field(default_factory=dict)
     """Holds the shared schemas, by keys that can name files: lower-case letters, digits and hyphens.
 
-    The key of a .proto is its path among the others, since their imports lead to it by that.
+    The key of a .proto or another text is its path among the others, since their imports lead to it by that.
     """
     authoritative: bool = False
     """The source is the truth: a value that it gives is put back even if someone edited it."""

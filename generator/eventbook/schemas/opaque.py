@@ -21,6 +21,10 @@ _NAMES_A_FILE = re.compile(
 )
 
 
+def included_names(text: str) -> list[str]:
+    return list(dict.fromkeys(_NAMES_A_FILE.findall(text)))
+
+
 class OpaqueSchema(Schema):
     def __init__(
         self, language: str, file: str, fragment: str, texts: Mapping[str, str], faults: Sequence[Finding]
@@ -87,7 +91,7 @@ class OpaqueReader(Reader):
         """The compiler's search path is not known, so any folder may be on it. Those above the file come first."""
         starts = [Location(WholeFile(start, "")) for start in (file, *map(str, PurePosixPath(file).parents[:-1]))]
         found = []
-        for name in _NAMES_A_FILE.findall(self.files.text(file)):
+        for name in included_names(self.files.text(file)):
             tried = (relative_to(start, name.lstrip("/")) for start in starts)
             at_home = (path for path in tried if path and self.files.homes.share_one(file, path))
             found += list(filter(None, map(self.files.find, at_home))) or self._elsewhere(file, name)

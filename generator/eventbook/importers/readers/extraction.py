@@ -12,6 +12,7 @@ from eventbook.importers.proto_outline import NamedMessage, outline_of
 from eventbook.importers.readers.avro_files import AVRO_SUFFIXES, is_avro, is_avro_file, is_protocol, message_types
 from eventbook.importers.readers.avro_types import AvroTypes
 from eventbook.importers.readers.dialects import as_json_schema
+from eventbook.importers.readers.includes import Includes
 from eventbook.importers.readers.places import bare_name, shown
 from eventbook.importers.readers.proto_files import ProtoFile, ProtoFiles
 from eventbook.importers.readers.proto_imports import ProtoImports
@@ -49,6 +50,7 @@ class Extractor:
         self._files, self._follows_examples = files, follows_examples
         self.avro = AvroTypes(files)
         self.proto_imports, self.proto_files = ProtoImports(files), ProtoFiles(into)
+        self.includes = Includes(files, into)
         self._draft: str | None = None
         """The message that is being read names this draft in its `schemaFormat`."""
         self._into = into
@@ -99,7 +101,7 @@ class Extractor:
         if suffix == PROTOBUF and isinstance(value, str):
             return self._protobuf(target, event)
         if suffix and isinstance(value, str):
-            return ImportedSchema(value, suffix)
+            return self.includes.schema(value, target.file, suffix)
         if suffix or not isinstance(value, dict | bool):
             raise FindingsError.at(target, "invalid-schema", "This is not a schema.")
         self._draft = _draft_named(media_type)

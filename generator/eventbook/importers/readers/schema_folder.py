@@ -68,6 +68,9 @@ class SchemaFolderReader:
         self._files.candidates = [source.file for source in schemas.values()]
         referred = {one for source in schemas.values() for one in self._refers_to(source)}
         used = {one.file for one in referred}
+        texts = ((source, path.suffix.lower()) for path, source in schemas.items() if isinstance(source.data, str))
+        files_in = self._extractor.includes.files_in
+        included = {file for one, suffix in texts for file in files_in(one.data, one.file, suffix).values()}
         messages: dict[tuple[Path, Location], _Named] = {}
         by_path = {path: name_and_version(self._root.name / path) for path in schemas}
         versioned = {(name, path.parent) for path, (name, version) in by_path.items() if version}
@@ -84,7 +87,7 @@ class SchemaFolderReader:
                 self._imported.notes.append(f"{path.as_posix()} is left out: it is taken for a copy of a version.")
                 continue
             messages |= {(path, where): identity for where, identity in found}
-            if not found and source.file not in used:
+            if not found and source.file not in used and source.file not in included:
                 self._imported.notes.append(f"{path.as_posix()} is left out: it is a fragment that no schema uses.")
         self._imported.events = [
             self._event(*identity, where, used) for where, identity in _distinct(messages | self._in_protos(protos))

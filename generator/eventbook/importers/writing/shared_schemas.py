@@ -9,12 +9,13 @@ from urllib.parse import quote
 
 from eventbook.files.editor import with_changes
 from eventbook.importers.matching.ledger import Record
-from eventbook.importers.model import PROTOBUF, SHARED, ImportedSchema
+from eventbook.importers.model import SHARED, ImportedSchema
 from eventbook.importers.writing.existing import Existing
 from eventbook.importers.writing.file_updates import FileUpdates
 from eventbook.model.finding import NOTHING
 from eventbook.model.location import Pointer
 from eventbook.model.resources import CONTRACTS
+from eventbook.schemas.languages import TEXT_SUFFIXES
 
 
 @lru_cache(maxsize=4096)
@@ -58,7 +59,7 @@ class SharedSchemas:
 
     def _free(self, record: Record, key: str) -> str:
         stem = f"{CONTRACTS}/events/common/{record.id}/{key}"
-        if key.endswith(PROTOBUF):  # imports lead to it by this name and no other
+        if key.endswith(TEXT_SUFFIXES):  # imports lead to it by this name and no other
             return self._existing.files.listed(stem) or stem
         while self._existing.files.listed(stem + record.imported.shared[key].suffix):
             stem += "_"
