@@ -25,7 +25,9 @@ class Phrase:
         return isinstance(other, Phrase) and (self.template, self.arguments) == (other.template, other.arguments)
 
     def __hash__(self) -> int:
-        return hash(self.template)
+        # Other arguments may be unhashable. With the template alone, a set of like phrases would cost its square.
+        texts = frozenset(pair for pair in self.arguments.items() if isinstance(pair[1], str | Phrase))
+        return hash((self.template, texts))
 
 
 Words = Phrase | str

@@ -10,7 +10,7 @@ from urllib.parse import unquote, urljoin
 
 from eventbook.model.errors import FindingsError
 from eventbook.model.location import Location, Source
-from eventbook.model.suggest import did_you_mean
+from eventbook.model.suggest import NameIndex, did_you_mean
 from eventbook.model.words import Phrase
 from eventbook.schemas.files import SchemaFiles, locate, relative_to
 from eventbook.schemas.json_schema.keywords import CONTAINERS, HOLDS_DATA, HOLDS_MAP, REFERENCE_STANDS_ALONE, draft_of
@@ -94,6 +94,8 @@ class References:
         self._files = files
         self._names: dict[Location, _Names] = {}
         self._inline: dict[str, list[Location]] = {}
+        self._steps: dict[Location, Mapping[str, str | int]] = {}
+        self._spellings: dict[Location, NameIndex] = {}
 
     def add_inline(self, root: Location) -> None:
         """Treats a part of an entry as a schema document of its own."""
@@ -222,17 +224,26 @@ class References:
                 raise
             return self._point(root, fragment, where)  # bundlers often ignore nested identifiers
 
-    @staticmethod
-    def _point(target: Location, pointer: str, where: Location) -> Location:
+    def _point(self, target: Location, pointer: str, where: Location) -> Location:
         node = value_of(target)
         for escaped in pointer.split("/")[1:]:
             name = escaped.replace("~1", "/").replace("~0", "~")
-            keys = range(len(node)) if isinstance(node, list) else node if isinstance(node, dict) else ()
-            steps = {str(key): key for key in ([name] if isinstance(node, dict) and name in node else keys)}
+            is_key = isinstance(node, dict) and name in node
+            steps: Mapping[str, str | int] = {name: name} if is_key else self._steps_of(target)
             if name not in steps:
                 message = "`#{pointer}` points at nothing in {file}: there is no `{name}`."
-                remedy = did_you_mean(name, steps, "Correct the pointer.")
+                if target not in self._spellings:
+                    self._spellings[target] = NameIndex(steps)
+                remedy = did_you_mean(name, self._spellings[target].like(name), "Correct the pointer.")
                 wording = Phrase(message, pointer=pointer, file=target.file, name=name)
                 raise FindingsError.at(where, "dangling-reference", wording, remedy)
             node, target = node[steps[name]], target.at(steps[name])
         return target
+
+    def _steps_of(self, holder: Location) -> Mapping[str, str | int]:
+        """Gives each key or index of a value, by the way that a pointer spells it."""
+        if holder not in self._steps:
+            node = value_of(holder)
+            keys = range(len(node)) if isinstance(node, list) else node if isinstance(node, dict) else ()
+            self._steps[holder] = {str(key): key for key in keys}
+        return self._steps[holder]
