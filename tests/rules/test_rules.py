@@ -67,6 +67,8 @@ NO_REPLAY = swap(ENTRY, "replay: guarded\n")
 PLACEHOLDER_EXCUSE = both(delete(VALID), add(ENTRY, "excuses: [{rule: missing-valid-sample, reason: TODO}]"))
 REVIEWED = add("contracts/catalog.yaml", "codeowners: CODEOWNERS")
 TEAM = "contracts/teams/payments.yaml"
+BY_TOPIC = add(CATALOG, "registry: {subjects: topic}")
+NEEDS_A_SIZE = "{type: object, required: [size]}"
 
 BROKEN = [
     ("lookalike-name", second(owner="Ordering."), OTHER, 4),
@@ -115,6 +117,9 @@ BROKEN = [
     ("unknown-replacement", add(ENTRY, "deprecated:\n  replacedBy: OrderPlaced"), ENTRY, 12),
     ("unknown-link", add(ENTRY, "consumerRules: Ask [[service|nobody]]."), ENTRY, 11),
     ("duplicate-schema-ref", second(schemaRef="shop.order-placed.v1"), OTHER, 4),
+    ("unpublishable-event", add(ENTRY, "subject: __GLOBAL"), ENTRY, 11),
+    ("subject-conflict", both(BY_TOPIC, second(schema=NEEDS_A_SIZE)), OTHER, 1),
+    ("subject-incompatible", both(BY_TOPIC, second("OrderPlaced", 2, schema=NEEDS_A_SIZE)), OTHER, 1),
     ("topic-retention-conflict", second(retention="7d"), OTHER, 4),
     ("topic-retention-conflict", add(TOPIC, "retention: 7d"), ENTRY, 7),
     ("topic-key-conflict", second(key="payload.customerId"), OTHER, 4),
@@ -266,6 +271,9 @@ KEPT = [
     ("two-versions-consumed", both(VERSION_2, ALSO_VERSION_2, add(ENTRY, "deprecated: {lastPublished: 2020-01-01}"))),
     ("ready-to-retire", both(delete(SERVICE), add(ENTRY, "deprecated: {lastPublished: 2999-01-01}"))),
     ("no-consumers", both(delete(SERVICE), PRIVATE)),
+    ("unpublishable-event", add(ENTRY, "subject: global")),
+    ("subject-conflict", both(BY_TOPIC, second(schema=NEEDS_A_SIZE, subject="shipments"))),
+    ("subject-incompatible", both(BY_TOPIC, second("OrderPlaced", 2, schema=NEEDS_A_SIZE, subject="orders-2"))),
     ("unknown-rule", add(CATALOG, "rules: {Name-Past-Tense: off}")),
     ("unused-excuse", both(delete(VALID), add(ENTRY, "excuses: [{rule: missing-valid-sample, reason: Soon.}]"))),
 ]  # fmt: skip
