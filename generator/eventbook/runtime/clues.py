@@ -135,8 +135,7 @@ class Clues(NamedTuple, Generic[_Check]):
 
 
 def ambiguous(contracts: Sequence[Check], *, or_another: bool = False) -> UnknownEventError:
-    wording = "does not say which event it is, and no header, schema id or topic does. It could be {events}"
-    if or_another:
-        wording += ", or an event on its topic that this catalog lacks"
+    wording = "does not say which event it is, and no header, schema id or topic does. It could be {events}{another}"
+    another = ", or an event on its topic that this catalog lacks" if or_another else ""
     events = listed([one.label for one in contracts], 5, each="`{}`", last="or")
-    return UnknownEventError([Fault("", str(Phrase(wording, events=events)))])
+    return UnknownEventError([Fault("", str(Phrase(wording, events=events, another=another)))])

@@ -161,3 +161,13 @@ def test_a_json_schema_that_was_imported_with_its_references_is_known_by_its_id(
     assert {name: catalog.read(framed(one, b"{}")).contract.type.lower() for name, one in ids.items()} == {
         name: name for name in ids
     }
+
+
+def test_an_export_does_not_guess_on_a_topic_that_it_shares(repo):
+    write(repo, "Placed", ALIKE["protobuf"]("Placed", "order"), {"order": "7"}, topic="shop", owner="sales")
+    write(repo, "Left", ALIKE["protobuf"]("Left", "buyer"), {"buyer": "ada"}, topic="shop", owner="people")
+    repo.ok("export", "--service", "sales", "--out", repo.root / "out")
+    placed = eventbook.load(repo.root / "out").event("Placed")
+    sent = placed.record({"order": "7"})
+    assert placed.read(sent) == {"order": "7"}
+    assert "that this catalog lacks" in refusal(placed.read, sent.value, error=UnknownEventError)
