@@ -277,13 +277,31 @@ def test_no_secret_is_exported(repo):
     fields = {"password": {"type": "string", "default": secret}, "at": {"description": f"https://a:{secret}@b.example"}}
     repo.event("Thing", {"type": "object", "properties": fields}, owner="maker")
     repo.write("contracts/events/samples/Thing.valid.json", {"password": secret})
-    repo.write("contracts/events/samples/Thing.cut.invalid.json", f'{{"password": "{secret}", ')
+    repo.write("contracts/events/samples/Thing.twice.invalid.json", f'{{"password": ["{secret}"], "password": 1}}')
     repo.write("contracts/services/maker.yaml", {"consumes": ["Thing"]})
     export = Export(repo, "maker")
     assert [path for path, content in export.snapshot("").items() if secret.encode() in content] == []
-    assert export.read("cases/ThingV1/invalid-cut.json") == '{"password": "REDACTED", '
+    twice = export.index["cases"][-1]
+    assert (twice["id"], twice["verdict"]) == ("Thing-v1-invalid-twice", "refuse")
+    assert eventbook.load(export.root).cases("maker")[-1].raw == export.read(twice["file"]).encode()
+    with pytest.raises(json.JSONDecodeError):  # most parsers would have taken the repeated key
+        export.schema(twice["file"])
     repo.edit("contracts/events/Thing.schema.json", '"string",', '"string", "minLength": 12,')
     assert "put a placeholder that fits the schema" in export.again().out
+
+
+def test_nothing_is_exported_that_the_service_has_no_use_for(repo):
+    mark = "not-for-billing"
+    repo.write("contracts/types.schema.json", {"$defs": {"id": {"examples": [mark]}, "plan": {"description": mark}}})
+    fields = {"examples": {"$ref": "../types.schema.json#/$defs/id", "example": mark}}
+    repo.event("Thing", {"properties": fields, "$comment": mark, "x-note": mark}, semantic=mark, topic="things")
+    repo.event("Plan", {"description": mark}, visibility="private", topic="things")
+    repo.write("contracts/events/samples/Plan.valid.json", {"text": mark})
+    repo.write("contracts/services/billing.yaml", {"consumes": ["Thing"]})
+    repo.write(f"contracts/services/{mark}.yaml", {"consumes": ["Thing"]})
+    export = Export(repo, "billing")
+    assert [path for path, content in export.snapshot("").items() if mark.encode() in content] == []
+    assert [row.path for row in eventbook.load(export.root).event("Thing").entry.fields] == ["examples"]
 
 
 def test_a_hub_and_its_member_give_the_same_export(tmp_path):

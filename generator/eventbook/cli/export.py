@@ -56,6 +56,6 @@ def run(args: argparse.Namespace) -> int:
 def _summary(found: Difference, contents: Contents) -> str:
     changes = tally(found.missing, found.stale, found.orphaned)
     folder = from_here(found.folder)
-    holds = f"{contents.produced} produced and {counted(contents.consumed, 'consumed event')}"
+    holds = f"{contents.produced:,} produced and {counted(contents.consumed, 'consumed event')}"
     state = f"Wrote {folder}/: {changes}." if changes else f"{folder}/ is up to date."
     return f"{state} It holds {holds}, and {counted(contents.cases, 'contract test')}."

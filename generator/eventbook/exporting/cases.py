@@ -5,9 +5,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from eventbook.exporting.small_catalog import unreadable_without_secrets
 from eventbook.files.json_writer import json_file
 from eventbook.model.errors import EventbookError, FindingsError
 from eventbook.render.names import digest
@@ -17,6 +17,8 @@ from eventbook.schemas.languages import BY_NAME
 
 CASES = "cases"
 BINARY = ".bin"
+NOT_JSON = b'{"cutOff": "This stands in for a sample that is not sound JSON.'
+"""Secrets can be found only in a sample that parses, so no other is copied."""
 _JSON = "application/json"
 _VERDICTS = {None: "accept", InvalidMessageError: "refuse", OtherEventError: "skip"}
 _LONGEST_NAME = 100
@@ -37,9 +39,11 @@ def exported_cases(contract: Contract, name: str, content_type: str | None) -> I
 
 def _exported(case: Case, name: str, stem: str, content_type: str | None) -> ExportedCase:
     contract = case.contract
+    if isinstance(case.message, bytes):
+        case = replace(case, message=NOT_JSON, raw=NOT_JSON, error=InvalidMessageError)
     is_binary = contract.encoding == "binary" and not _is_sent_as_json(case)
     file, as_json, writer = stem + (BINARY if is_binary else ".json"), f"{stem}.json", None
-    files = {file: unreadable_without_secrets(case.raw) if isinstance(case.message, bytes) else case.raw}
+    files = {file: case.raw}
     if is_binary:
         files[as_json] = json_file(case.message).encode()
     if case.writer:
@@ -65,7 +69,7 @@ def _exported(case: Case, name: str, stem: str, content_type: str | None) -> Exp
 
 
 def _is_sent_as_json(case: Case) -> bool:
-    """So is an invalid sample that no encoder would write."""
+    """An invalid sample that no encoder would write stays JSON."""
     try:
         return isinstance(case.message, bytes) or json.loads(case.raw) == case.message
     except ValueError:

@@ -4,14 +4,13 @@ import posixpath
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from eventbook.exporting.cases import NOT_JSON
 from eventbook.exporting.selection import Chosen
 from eventbook.files.json_writer import json_file
 from eventbook.files.yaml_writer import to_yaml
 from eventbook.model.catalog import Catalog, OtherEvents, Service
-from eventbook.model.event import Sample
 from eventbook.model.resources import CONTRACTS
 from eventbook.model.schema import Schema
-from eventbook.model.secrets import without_secrets
 from eventbook.render.names import slug
 from eventbook.schemas.exports import Exported
 from eventbook.schemas.languages import exporter_of
@@ -61,16 +60,8 @@ def _event(chosen: Chosen) -> Files:
             entry[key] = f"../../{_SCHEMAS}/{copy.main}" + (f"#{copy.fragment}" if copy.fragment else "")
     yield f"{folder}/{posixpath.basename(event.location.file)}", _yaml(entry)
     for sample in event.samples if chosen.is_used else ():
-        yield f"{folder}/samples/{posixpath.basename(sample.location.file)}", _content(sample)
-
-
-def _content(sample: Sample) -> str | bytes:
-    return unreadable_without_secrets(sample.raw) if sample.unreadable else json_file(sample.data)
-
-
-def unreadable_without_secrets(raw: bytes) -> bytes:
-    """The loader finds secrets only in what it can parse."""
-    return without_secrets(raw.decode("latin-1")).encode("latin-1")
+        content = NOT_JSON if sample.unreadable else json_file(sample.data)
+        yield f"{folder}/samples/{posixpath.basename(sample.location.file)}", content
 
 
 def _copy(name: str, schema: Schema) -> Exported | None:

@@ -33,6 +33,9 @@ from eventbook.schemas.json_schema.undeclared import top_place
 from eventbook.schemas.layout import Layout
 from eventbook.schemas.validator import META_SCHEMA
 
+_LEFT_OUT = frozenset({"discriminator", "examples", "example", "$comment"})
+"""The first has been turned into plain keywords already. The others bear on no message, and may hold personal data."""
+
 
 def for_tools(wanted: Wanted) -> Exported:
     """The file does not end in `.schema.json`, since quicktype names the root after it."""
@@ -60,10 +63,10 @@ def _written(file: str, schema: Node) -> Exported:
 
 
 def _as_read(node: Any) -> Any:
-    """A discriminator has been turned into plain keywords already, and a classification needs the catalog's levels."""
+    """Leaves out `x-` keys too, since a classification needs the catalog's levels."""
     if not isinstance(node, dict):
         return node
-    kept = {key: value for key, value in node.items() if key != "discriminator" and not key.startswith("x-")}
+    kept = {key: value for key, value in node.items() if key not in _LEFT_OUT and not key.startswith("x-")}
     return map_subschemas(kept, _as_read) if kept or not node else {"$comment": "Any value."}  # `{}` would mean less
 
 
