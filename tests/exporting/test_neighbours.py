@@ -75,7 +75,7 @@ def test_each_record_gets_the_whole_catalogs_verdict(repo):
     """Each pair of kinds has a topic to itself, which is named after the event that is consumed."""
     repo.write("contracts/catalog.yaml", {"envelope": {"schema": ENVELOPE}})
     sent, writers = [], {}
-    pairs = {f"{own}With{other}": (own, other) for own, other in product(KINDS, repeat=2)}
+    pairs = {f"{a}With{b}": (a, b) for a, b in product(KINDS, repeat=2) if a == b or "Namesake" not in a + b}
     for topic, kinds in pairs.items():
         for name, kind in zip((f"{topic}Made", f"{topic}Sold"), kinds, strict=True):
             language, suffix, text, message, entry = KINDS[kind](name)

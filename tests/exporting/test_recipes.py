@@ -6,6 +6,7 @@ import runpy
 import shutil
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 import jsonschema_rs
@@ -18,6 +19,8 @@ from support import NODE, PROJECT, need
 TOOLS = NODE / "node_modules" / ".bin"
 PATH = os.pathsep.join([str(TOOLS), str(Path(sys.executable).parent), os.environ["PATH"]])
 TEXT = {"type": "string"}
+TSC = "tsc --strict --noEmit --lib es5 --skipLibCheck"
+"""The last two options spare it the browser's declarations, and the check of its own."""
 
 
 def recipe(heading):
@@ -47,7 +50,7 @@ def test_typescript_types_compile(everything, tmp_path):
     jobs = [f"{everything.root / file} {role}/{name}.ts" for role, name, file in schemas_of(everything)]
     (tmp_path / "jobs").write_text("\n".join(jobs))
     shell(tmp_path, f"mkdir produces consumes; node {NODE / 'quicktype.mjs'} {options} < jobs")
-    shell(tmp_path, "tsc --strict --noEmit */*.ts")
+    shell(tmp_path, f"{TSC} */*.ts")
     for role, name, file in schemas_of(everything):
         made = set(re.findall(r"^export interface (\w+)", (tmp_path / role / f"{name}.ts").read_text(), re.MULTILINE))
         assert name in made
@@ -55,23 +58,22 @@ def test_typescript_types_compile(everything, tmp_path):
             assert made <= titles_in(everything.schema(file))
 
 
-@pytest.mark.parametrize("role", ["produces", "consumes"])
-def test_pydantic_models_load_and_take_the_valid_cases(everything, tmp_path, role):
+def test_pydantic_models_load_and_take_the_valid_cases(everything, tmp_path):
+    """One process generates them all, by the recipe's options."""
     options = re.search(r'"\$schema" (--input-file-type.*?)--output ', recipe("Python"), re.DOTALL)[1]
     (tmp_path / "in").mkdir()
-    files = {name: file for own, name, file in schemas_of(everything) if own == role}
-    for file in files.values():
-        shutil.copy(everything.root / file, tmp_path / "in")
+    for role, name, file in schemas_of(everything):
+        shutil.copy(everything.root / file, tmp_path / "in" / f"{role}{name}.json")
     shell(tmp_path, f"datamodel-codegen --input in {options} --output out")
-    taken = 0
-    for name, file in files.items():
+    taken, cases = Counter(), everything.index["cases"]
+    for role, name, file in schemas_of(everything):
         fits = jsonschema_rs.validator_for(everything.schema(file)).is_valid  # a producer sends no later revision
-        model = load(tmp_path / "out" / f"{name}.py")[name]
-        for case in everything.index["cases"]:
+        model = load(tmp_path / "out" / f"{role}{name}.py")[name]
+        for case in cases:
             if case["event"] == name and case["verdict"] == "accept" and fits(everything.schema(case["file"])):
                 model.model_validate_json(everything.read(case["file"]))
-                taken += 1
-    assert taken > 40
+                taken[role] += 1
+    assert min(taken["produces"], taken["consumes"]) > 40
 
 
 def load(file):
@@ -83,7 +85,7 @@ def load(file):
 
 
 def test_the_typescript_recipe_gives_good_names(billing):
-    shell(billing.root, recipe("TypeScript") + "tsc --strict --noEmit typescript/*.ts")
+    shell(billing.root, recipe("TypeScript") + f"{TSC} typescript/*.ts")
     assert re.findall(r"^export \w+ (\w+)", billing.read("typescript/OrderPlacedV2.ts"), re.MULTILINE) == [
         *(f"OrderPlacedV2{ending}" for ending in ("", "Payload", "Delivery", "DeliveryLine")),
         *("Money", "Address", "Contact"),
@@ -105,7 +107,7 @@ def test_further_keys_and_nullable_constants_give_sound_types(repo):
     repo.event("Thing", {"type": "object", "properties": {"counts": counts, "mixed": mixed, "kind": kind}})
     repo.write("contracts/services/audit.yaml", {"consumes": ["Thing"]})
     export = Export(repo, "audit")
-    shell(export.root, recipe("Python") + recipe("TypeScript") + "tsc --strict --noEmit typescript/*.ts")
+    shell(export.root, recipe("Python") + recipe("TypeScript") + f"{TSC} typescript/*.ts")
     message = {"counts": {"1": 1, "other": "x"}, "mixed": {"count": 1, "other": "x"}}
     assert load(export.root / "models" / "ThingV1.py")["ThingV1"](**message).model_dump(exclude_none=True) == message
     fits = jsonschema_rs.validator_for(export.schema("consumes/ThingV1.json")).is_valid

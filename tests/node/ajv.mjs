@@ -3,7 +3,9 @@ import { readFileSync } from "node:fs";
 import Ajv from "ajv/dist/2020.js";
 import addFormats from "ajv-formats";
 
-const ajv = addFormats(new Ajv({ strict: false, ownProperties: true, multipleOfPrecision: 9, logger: false }));
+const asInTheManual = { strict: false, ownProperties: true, multipleOfPrecision: 9 };
+// Each schema judges only a few messages, so compiling it well would take longer than it saves.
+const ajv = addFormats(new Ajv({ ...asInTheManual, logger: false, messages: false, code: { optimize: false } }));
 
 function accepts(validate, text) {
   try {
