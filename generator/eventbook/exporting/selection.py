@@ -20,13 +20,13 @@ _LONGEST_NAME = 80
 class Chosen(NamedTuple):
     event: Event
     name: str
-    """It names the event's files and types: `OrderPlacedV2`, or `OrderPlacedV2Dot1`, since generators drop a `_`."""
+    """It names the event's files and types. Version 2.1 is `V2Dot1`, since generators would make `V21` of `V2_1`."""
     is_produced: bool
     subscriptions: Sequence[Subscription]
 
     @property
     def is_used(self) -> bool:
-        """Otherwise it is another version of a used event, which is needed only to tell their messages apart."""
+        """One that is not used is another version of one that is, and is needed only to tell their messages apart."""
         return self.is_produced or bool(self.subscriptions)
 
 

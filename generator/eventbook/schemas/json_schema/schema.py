@@ -47,14 +47,14 @@ class JsonSchema(Linked, Schema):
         return self._violations.validator(self.root.node)
 
     @cached_property
-    def _layout(self) -> Layout:
+    def layout(self) -> Layout:
         return Layout.of(self.flatten())
 
     @cached_property
     def _undeclared(self) -> UndeclaredFields | None:
         if all(is_closed(one.node) for one in self.used if one.key != WRAPPER):
             return None
-        return UndeclaredFields(self.root.node, self.definitions, self._layout)
+        return UndeclaredFields(self.root.node, self.definitions, self.layout)
 
     def undeclared(self, message: Any) -> Sequence[Pointer]:
         try:
@@ -75,7 +75,7 @@ class JsonSchema(Linked, Schema):
         if self.accepts(message):
             return []
         found = self._violations.of(self.root.node, with_decimals(message))
-        violations = (Violation(self._layout.path_of(place), cause, place, kind) for place, cause, kind in found)
+        violations = (Violation(self.layout.path_of(place), cause, place, kind) for place, cause, kind in found)
         return list(dict.fromkeys(bounded(violations)))
 
     def embed(self) -> Embedded:

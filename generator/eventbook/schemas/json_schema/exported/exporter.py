@@ -30,7 +30,6 @@ from eventbook.schemas.json_schema.keywords import DEFINITIONS, Node, is_closed,
 from eventbook.schemas.json_schema.opening import Above, Opener, Routes
 from eventbook.schemas.json_schema.schema import JsonSchema
 from eventbook.schemas.json_schema.undeclared import top_place
-from eventbook.schemas.layout import Layout
 from eventbook.schemas.validator import META_SCHEMA
 
 _LEFT_OUT = frozenset({"discriminator", "examples", "example", "$comment"})
@@ -87,7 +86,7 @@ def _for_tools(wanted: Wanted) -> Node:
     tests = Bundle({"allOf": extra}, bundle.definitions).pruned()
     bundle = merged(Bundle(root, bundle.definitions))
     if not wanted.is_tolerant and not all(is_closed(one.node) for one in schema.used if one.key != WRAPPER):
-        top = top_place(schema.root.node, schema.definitions, Layout.of(schema.flatten()))
+        top = top_place(schema.root.node, schema.definitions, schema.layout)
         bundle = closed(bundle, top, schema.location, lambda node: portable(_as_read(node)))
     bundle = Bundle(bundle.root, {**tests.definitions, **bundle.definitions})
     names = {key: _name(key, used.get(origins.get(key, "")), wanted) for key in bundle.definitions}
