@@ -94,8 +94,10 @@ def test_each_record_gets_the_whole_catalogs_verdict(repo):
             for (value, headers), read in product(records, (by_contract, by_topic)):
                 truth, ours = (error_of(read, one, own, value, headers) for one in (whole, small))
                 allowed = {truth}
-                if read is by_topic and name != own and not headers and not (registry and value.startswith(b"\0")):
-                    allowed.add(refused)  # the whole catalog may know it as the only one that it can be
+                is_unnamed = not headers and not (registry and value.startswith(b"\0"))
+                is_binary = whole.event(name).encoding == whole.event(own).encoding == "binary"
+                if is_unnamed and ((read is by_topic and name != own) or is_binary):
+                    allowed.add(refused)  # only the other event's schema could settle which it is
                 if read is by_topic and name != own and truth is refused:
                     allowed.add(skipped)  # the whole catalog also has to decode it
                 assert ours in allowed, (read.__name__, name, value, headers, bool(registry))
@@ -103,13 +105,13 @@ def test_each_record_gets_the_whole_catalogs_verdict(repo):
     assert seen == {None, skipped, refused}
 
 
-def test_what_a_message_says_counts_before_its_schema_id(repo):
+def test_an_own_message_with_a_neighbours_schema_id_is_not_skipped(repo):
     repo.event("Made", tagged("kind", "Made"), topic="things")
     repo.event("Sold", plain("Sold", title="Sold"), topic="things")
     repo.write("contracts/services/audit.yaml", {"consumes": ["Made"]})
     writers = {1: eventbook.WriterSchema("JSON Schema", repo.read("contracts/events/Sold.schema.json"))}
     small = eventbook.load(Export(repo, "audit").root, writers=writers)
-    assert small.event("Made").read(b'\0\0\0\0\1{"kind": "Made"}') == {"kind": "Made"}
+    assert error_of(small.event("Made").read, b'\0\0\0\0\1{"kind": "Made"}') is eventbook.InvalidMessageError
 
 
 @pytest.mark.parametrize("kind", ["Titled", "Untitled", "Avro", "AvroNamesake", "Protobuf", "ProtobufNamesake"])

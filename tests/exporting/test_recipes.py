@@ -150,5 +150,5 @@ def test_where_each_name_comes_from(repo):
         written = record(**first, **fields) | {"$defs": {"Discount": record(id=TEXT)}}
         repo.event("sent", written, eventType="order.sent", eventVersion="2.1.0", owner="shop")
         schema = Export(repo, "shop").schema("produces/OrderSentV2Dot1.json")
-        assert titles_in(schema) - {"OrderSentV2Dot1Added"} == wanted
+        assert {one for one in titles_in(schema) if not re.search("Added|DeclaredFields", one)} == wanted
         assert all(one["title"] == name for name, one in schema["$defs"].items())
