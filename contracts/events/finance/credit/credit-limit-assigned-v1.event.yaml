@@ -5,7 +5,6 @@ topic: finance.credit.events.v1
 key: payload.customerId
 schemaRef: finance.credit.credit-limit-assigned.v1
 compatibility: full
-retention: forever
 piiClassification: confidential-business
 replay: safe
 tags: [onboarding]

@@ -5,7 +5,6 @@ topic: finance.invoice.events.v1
 key: payload.invoiceId
 schemaRef: finance.invoice.invoice-issued.v1
 compatibility: full
-retention: 365d
 piiClassification: confidential-business
 replay: guarded
 tags: [receivables]

@@ -5,7 +5,6 @@ topic: finance.invoice.events.v1
 key: payload.invoiceId
 schemaRef: finance.invoice.payment-received.v1
 compatibility: full
-retention: 365d
 piiClassification: confidential-business
 replay: safe
 tags: [receivables]

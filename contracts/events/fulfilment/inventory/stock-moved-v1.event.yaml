@@ -5,7 +5,6 @@ topic: fulfilment.inventory.events.v1
 key: sku
 schemaRef: fulfilment.inventory.stock-moved.v1
 compatibility: full
-retention: 30d
 piiClassification: internal-business
 replay: safe
 semantic: >-

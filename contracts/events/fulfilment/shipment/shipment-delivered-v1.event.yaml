@@ -5,7 +5,6 @@ topic: fulfilment.shipment.events.v1
 key: payload.shipmentId
 schemaRef: fulfilment.shipment.shipment-delivered.v1
 compatibility: full
-retention: 90d
 piiClassification: pii
 replay: safe
 semantic: >-

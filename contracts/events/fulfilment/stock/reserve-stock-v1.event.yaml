@@ -6,7 +6,6 @@ topic: fulfilment.stock.commands.v1
 key: payload.orderId
 schemaRef: fulfilment.stock.reserve-stock.v1
 compatibility: full
-retention: 7d
 piiClassification: internal-business
 replay: forbidden
 semantic: >-

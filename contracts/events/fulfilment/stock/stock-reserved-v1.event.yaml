@@ -5,7 +5,6 @@ topic: fulfilment.stock.events.v1
 key: payload.orderId
 schemaRef: fulfilment.stock.stock-reserved.v1
 compatibility: full
-retention: 30d
 piiClassification: internal-business
 replay: guarded
 semantic: >-

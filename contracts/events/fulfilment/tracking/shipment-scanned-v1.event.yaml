@@ -5,7 +5,6 @@ topic: fulfilment.tracking.events.v1
 key: shipmentId
 schemaRef: fulfilment.tracking.shipment-scanned.v1
 compatibility: full
-retention: 30d
 piiClassification: internal-business
 replay: safe
 semantic: >-

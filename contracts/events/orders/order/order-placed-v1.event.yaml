@@ -5,7 +5,6 @@ topic: orders.order.events.v1
 key: payload.orderId
 schemaRef: orders.order.order-placed.v1
 compatibility: full
-retention: 365d
 piiClassification: pii
 replay: guarded
 deprecated:

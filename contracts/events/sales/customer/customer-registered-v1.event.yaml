@@ -5,7 +5,6 @@ topic: sales.customer.events.v1
 key: payload.customerId
 schemaRef: sales.customer.customer-registered.v1
 compatibility: full
-retention: 90d
 piiClassification: pii
 replay: guarded
 tags: [onboarding]

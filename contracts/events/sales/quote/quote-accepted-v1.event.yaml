@@ -5,7 +5,6 @@ topic: sales.quote.events.v1
 key: payload.quoteId
 schemaRef: sales.quote.quote-accepted.v1
 compatibility: full
-retention: 180d
 piiClassification: pii
 replay: guarded
 tags: [pricing]
