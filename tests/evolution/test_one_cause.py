@@ -140,6 +140,7 @@ def test_a_rule_is_switched_off(example):
 def test_a_topic_keeps_its_messages_for_less_time(example, in_file):
     if not in_file:
         example.edit(TOPIC, "retention: 180d\n", "")
+        everywhere(example, "topic: sales.quote.events.v1\n", "topic: sales.quote.events.v1\nretention: 180d\n")
         example.commit()
     everywhere(example, "retention: 180d", "retention: 90d")
     assert only(example)[2] == "The topic `sales.quote.events.v1` changes its retention from `180 days` to `90 days`."

@@ -66,7 +66,7 @@ def test_an_unrelated_change_leaves_it_current(billing):
     example = billing.source
     example.edit(f"{ORDER}/order-placed-v1.schema.json", "The order number", "The number")
     example.edit(f"{ORDER}/order-cancelled-v1.schema.json", '"properties": {', '"properties": {"note": {},')
-    example.edit(f"{ORDER}/order-placed-v2.event.yaml", "retention: 365d", "retention: 400d")
+    example.edit("contracts/topics/orders.order.events.v1.yaml", "retention: 365d", "retention: 400d")
     example.edit("contracts/catalog.yaml", "kafka.example.com", "broker.example.com")
     example.edit(SUBSCRIPTIONS, "team: finance", "team: sales")
     example.write("contracts/services/audit.yaml", {"consumes": ["InvoiceIssued"]})
