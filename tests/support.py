@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -140,3 +141,8 @@ class Repo:
             self.git("init", "-q", "-b", "main")
         self.git("add", "-A")
         self.git("commit", "-q", "--allow-empty", "-m", message)
+
+
+def llms_links(text):
+    """Gives the links of an llms.txt that stay on its own site, without their anchors."""
+    return re.findall(r"\]\((?!https?:)([^)# ]+)", text)

@@ -71,7 +71,7 @@ def test_a_quoted_meaning_has_names_for_its_mentions(shop):
         shop.write(f"contracts/events/paid-v{version}.event.yaml", entry)
     shop.ok("generate")
     assert "“Sent by cart-api”" in shop.read("site/events/paid.md")
-    assert "Made by [Cart API](services/cart-api/)" in shop.read("site/llms.txt")
+    assert "Made by [Cart API](services/cart-api.md)" in shop.read("site/llms.txt")
 
 
 def test_a_link_comes_back_from_the_asyncapi_document(repo, tmp_path_factory):

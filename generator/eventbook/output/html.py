@@ -22,6 +22,7 @@ from eventbook.loading.repository import Repository
 from eventbook.model import progress
 from eventbook.model.errors import UsageError
 from eventbook.output.build_folder import install, refuse_unrelated
+from eventbook.output.llms_links import LlmsLinks
 from eventbook.output.mkdocs_plugins import PREFIX, Progress, QuickTables
 from eventbook.output.quick_pages import QuickPages, has_usual_markdown
 from eventbook.output.search.plugin import Search
@@ -87,6 +88,7 @@ def read_config(source: SiteSource, out: Path | None = None) -> MkDocsConfig:
     config.plugins[SEARCH] = Search(source.names)
     _add_layout(config)
     config.plugins[f"{PREFIX}menu"] = SharedMenu()
+    config.plugins[f"{PREFIX}llms"] = LlmsLinks()
     return config
 
 

@@ -51,13 +51,12 @@ class PageNames:
 class Links:
     """Makes the links of pages at one depth. A missing name gives "not stated"."""
 
-    def __init__(self, catalog: Catalog, names: PageNames, top: str, ending: str = ".md") -> None:
-        """A mention's address has `ending`, which is `/` in a file that MkDocs does not convert."""
+    def __init__(self, catalog: Catalog, names: PageNames, top: str) -> None:
         self._catalog = catalog
         self._names = names
         self._top = top
         self.to, self.version, self._joined = cache(self._to), cache(self._version), cache(self._join)
-        self.mention = linker(catalog, lambda kind, name: f"{top}{names.page(kind, name)}{ending}")
+        self.mention = linker(catalog, lambda kind, name: f"{top}{names.page(kind, name)}.md")
 
     def _to(self, kind: str, name: str | None) -> Markdown:
         return self._link(kind, name, ".md", name, self._title(kind, name)) if name else NOT_STATED
@@ -81,8 +80,8 @@ class Links:
         return Markdown(f'[{escape.text(title)}]({address} "{tooltip}")')
 
     def built(self, kind: str, name: str) -> Markdown:
-        """Links to the page in the built site, from a file that MkDocs does not convert."""
-        return self._link(kind, name, "/", name)
+        """Links from llms.txt, under the real name and not the title. A build converts the address."""
+        return self._link(kind, name, ".md", name)
 
     def each(self, kind: str, names: Iterable[str], otherwise: str = NOT_STATED, between: str = ", ") -> Markdown:
         return self._joined(kind, tuple(names), otherwise, between)

@@ -53,7 +53,7 @@ def pages(catalog: Catalog, names: PageNames, templates: Templates) -> Iterator[
 
     for path, template in _OVERVIEWS.items():
         yield path, page(template, links=below if "/" in path else top)
-    yield "llms.txt", page("llms.txt.j2", links=Links(catalog, names, "", "/"))
+    yield "llms.txt", page("llms.txt.j2", links=top)
     for name, versions in catalog.versions.items():
         yield f"{names.page('event', name)}.md", page("event.md.j2", name=name, versions=versions[::-1])
     for kind, things in catalog.resources.items():

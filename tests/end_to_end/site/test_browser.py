@@ -1,5 +1,4 @@
 import json
-import re
 import shutil
 import subprocess
 import sys
@@ -51,12 +50,6 @@ def test_the_home_page_counts_in_the_browser(page, shop):
     expect(page.locator(".eb-totals a").nth(1)).to_have_text(f"{len(catalog['services'])} services")
     expect(page.locator(".eb-totals a").last).to_have_text(f"{len(catalog['flows'])} flows")
     expect(page.locator("article")).to_contain_text("OrderPlaced v1 is deprecated in favour of OrderPlaced v2")
-
-
-def test_llms_txt_links_to_pages_that_exist(shop):
-    links = re.findall(r"\]\((.+?)\)", urlopen(shop + "llms.txt").read().decode())
-    assert "events/order-placed/" in links
-    assert {urlopen(shop + link).status for link in links} == {200}
 
 
 def test_filters_and_sorting_live_in_the_address(page, shop):

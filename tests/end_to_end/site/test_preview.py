@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from support import EVENTBOOK
+from support import EVENTBOOK, llms_links
 
 PATIENT = {"timeout": 60_000}
 
@@ -144,6 +144,14 @@ def until(condition):
 
 def builds(preview):
     return preview.log.read_text().count("Built the whole site.")
+
+
+def test_the_links_of_llms_txt_lead_to_pages_before_and_after_the_whole_build(small):
+    with serving(small) as preview:
+        for count in (0, 1):
+            until(lambda count=count: builds(preview) >= count)
+            assert "events/placed/" in llms_links(fetched(preview, "/llms.txt"))
+            assert "First words." in fetched(preview, "/events/placed/")
 
 
 def test_the_site_folder_and_the_search_follow_a_save_with_one_reload(small, tab):

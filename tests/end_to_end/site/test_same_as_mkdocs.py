@@ -76,7 +76,7 @@ def assert_same_as_mkdocs(repo):
     for path in plain.keys() & ours.keys():
         if path.endswith(".html"):
             assert Reading(ours[path]).parts == Reading(plain[path]).parts, path
-        else:
+        elif path != "build/site/llms.txt":  # only eventbook converts its links
             assert ours[path] == plain[path], path
 
 

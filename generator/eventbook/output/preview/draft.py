@@ -13,6 +13,7 @@ from mkdocs.structure.nav import Navigation, get_navigation
 from mkdocs.structure.pages import Page
 
 from eventbook.output.html import SEARCH
+from eventbook.output.llms_links import LLMS, with_built_links
 from eventbook.output.preview.draft_files import DraftFiles, GeneratedFile
 from eventbook.output.search.plugin import PROSE, Search
 
@@ -64,6 +65,8 @@ class Draft:
         if path in (*self._config.theme.static_templates, *self._config.extra_templates):
             raise NotYet
         file = self._files.source_of(path)
+        if file and path == LLMS:
+            return with_built_links(file.content_bytes, self._config)
         if file is None or not file.is_documentation_page():
             return file.content_bytes if file else None
         if file.inclusion is InclusionLevel.DRAFT:
