@@ -80,13 +80,26 @@ def test_random_messages_survive_every_pass(changes, content_type):
     assert counts[True, False] > CHANGES / 2 and counts[False, True] > CHANGES / 10
 
 
+def shows_in_bytes(one):
+    """An enum's names, a reserved number and a choice have a meaning that the bytes do not show."""
+    is_by_meaning = one.edit.rule in ("number-reused", "field-renumbered") or "as a choice" in str(one.wording)
+    return not is_by_meaning and "xff" not in json.dumps(one.example)
+
+
+@pytest.mark.parametrize("content_type", [None, "application/json"])
+def test_each_break_has_an_example(changes, content_type):
+    breaks = [(one, pair) for pair in changes for one in findings(*pair, content_type) if one.direction]
+    assert len(breaks) > CHANGES / 5
+    for one, pair in breaks:
+        assert one.example is not NOTHING, f"{one.message}\n{shown(*pair)}"
+
+
 def test_the_runtime_confirms_each_example(changes):
     confirmed = 0
     for old, new in changes:
         for writer, reader in ((old.as_base(), new), (new, old.as_base())):
             for one in reader.incompatibilities(writer):
-                # An enum's names and a reserved number have a meaning that the bytes do not show.
-                if one.example is not NOTHING and one.edit.rule not in ("number-reused", "field-renumbered"):
+                if one.example is not NOTHING and shows_in_bytes(one):
                     written = json_format.ParseDict(one.example, GetMessageClass(writer.descriptor)())
                     assert losses(written, reader.descriptor), f"{one}\n{shown(old, new)}"
                     confirmed += 1

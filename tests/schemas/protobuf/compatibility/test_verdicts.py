@@ -98,11 +98,11 @@ BINARY = {
         "2  optional float a = 1 [default = nan];",
         SAFE,
     ),
-    "UTF-8 checked": ("2 optional string a = 1;", "3 optional string a = 1;", ["field-narrowed a backward"]),
+    "UTF-8 checked": ("2 optional string a = 1;", "3 optional string a = 1;", ["field-narrowed a backward!"]),
     "UTF-8 unchecked": (
         "e map<string, bool> a = 1;",
         "e map<string, bool> a = 1 [features.utf8_validation = NONE];",
-        ["field-widened a forward"],
+        ["field-widened a forward!"],
     ),
     "into a oneof": (
         "3 optional bool a = 1; oneof o { bool b = 2; }",
@@ -115,7 +115,7 @@ BINARY = {
         ["oneof-changed a forward!"],
     ),
     "into a new oneof": ("3 bool a = 1;", "3 oneof o { bool a = 1; }", ["oneof-changed a both!"]),
-    "alone in a oneof": ("3 optional bool a = 1;", "3 oneof o { bool a = 1; }", ["oneof-changed a backward"]),
+    "alone in a oneof": ("3 optional bool a = 1;", "3 oneof o { bool a = 1; }", ["oneof-changed a backward!"]),
     "a oneof renamed": (
         "3 oneof o { bool a = 1; bool b = 2; }",
         "3 oneof p { bool a = 1; bool b = 2; }",
@@ -147,7 +147,8 @@ ENUMS = {
     "released": ("3 Z = 0; reserved 1 to 2;", "3 Z = 0; reserved 1;", ["reservation-dropped a"]),
     "aliased": ("3 Z = 0;", "3 option allow_alias = true; Y = 0; Z = 0;", ["meaning-changed a", "schema-changed a"]),
     "reordered": ("2 Z = 0; A = 1;", "2 A = 1; Z = 0;", ["default-changed a both!"]),
-    "closed": ("e Z = 0;", "e option features.enum_type = CLOSED; Z = 0;", ["type-changed a backward"]),
+    "closed": ("e Z = 0;", "e option features.enum_type = CLOSED; Z = 0;", ["type-changed a backward!"]),
+    "opened": ("e option features.enum_type = CLOSED; Z = 0;", "e Z = 0;", ["type-changed a forward!"]),
 }
 JSON = {
     "renamed": ("3 string a = 1;", "3 string b = 1;", ["json-name-changed b both!"]),
@@ -211,3 +212,16 @@ def test_its_verdict(schemas, name):
     *sides, content_type, expected = CASES[name]
     old, new = (schemas[one].sent_as(content_type) for one in sides)
     assert sorted(map(verdict, compare_schemas(old, new, "full"))) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "example"),
+    [
+        ("binary: UTF-8 checked", {"a": r"\xff"}),
+        ("binary: UTF-8 unchecked", {"a": {r"\xff": True}}),
+        ("enum: closed", {"a": 1}),
+    ],
+)
+def test_an_example_that_no_sample_could_be(schemas, name, example):
+    old, new = (schemas[one] for one in CASES[name][:2])
+    assert [one.example for one in compare_schemas(old, new, "full")] == [example]

@@ -78,7 +78,7 @@ class Comparison:
                 "new-values" if one.edit.rule == "enum-value-added" else "refused",
                 one.edit.field,
                 harm.cause,
-                example if example is NOTHING or writer.accepts(example) else NOTHING,
+                example if example is NOTHING or harm.is_unlisted or writer.accepts(example) else NOTHING,
                 reader_at,
                 writer_at,
                 misread=shown[1] == "misread" if shown else not harm.is_refused,

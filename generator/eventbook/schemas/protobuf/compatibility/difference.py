@@ -13,6 +13,8 @@ from eventbook.model.words import Phrase, Words
 _Side = TypeVar("_Side")
 Setting = Mapping[FieldDescriptor, Any]
 """It gives some fields of the writer's message a value in Protobuf's JSON. `NOTHING` leaves one unset."""
+NOT_UTF8 = r"\xff"
+"""JSON cannot hold the byte 255 in a text, so an example spells it out."""
 
 
 class Harm(NamedTuple):
@@ -26,6 +28,8 @@ class Harm(NamedTuple):
     """The reader raises an error. A trial that shows the harm has the last word on that."""
     under_json_name: bool = False
     """The example shows it only if it spells the field as Protobuf's JSON does by default."""
+    is_unlisted: bool = False
+    """The example has a number that its enum does not list. The writer's runtime sends that, but no sample has it."""
 
 
 class Difference(NamedTuple):

@@ -127,9 +127,8 @@ class EnumComparison:
             if writer.enum.is_closed or not reader.enum.is_closed:
                 return None
             unlisted = next(one for one in count() if one not in writer.names_of and one not in reader.names_of)
-            return Harm(
-                Phrase("may be a number that is not listed, which a closed enum drops"), writer.trials([unlisted])
-            )
+            cause = Phrase("may be a number that is not listed, which a closed enum drops")
+            return Harm(cause, writer.trials([unlisted]), is_unlisted=True)
 
         if harms := each_way(self._old, self._new, harm):
             closes = self._new.enum.is_closed

@@ -11,7 +11,7 @@ from google.protobuf.message_factory import GetMessageClass
 
 from eventbook.model.finding import NOTHING
 from eventbook.schemas.protobuf.compatibility import names, shapes
-from eventbook.schemas.protobuf.compatibility.difference import Harm, Setting
+from eventbook.schemas.protobuf.compatibility.difference import NOT_UTF8, Harm, Setting
 
 Outcome = Literal["refused", "misread"]
 
@@ -41,7 +41,7 @@ class Trial(NamedTuple):
         except json_format.ParseError:
             return None
         try:
-            read = parsed(sent, self.reader) if as_json else decoded(written, self.reader)
+            read = parsed(sent, self.reader) if as_json else _sent(written, self.reader)
         except (json_format.ParseError, DecodeError):
             return "refused"
         if self.sought and self.sought.is_required and not read.HasField(self.sought.name):
@@ -58,6 +58,12 @@ def parsed(message: Any, descriptor: Descriptor) -> Message:
 
 def decoded(written: Message, reader: Descriptor) -> Message:
     return GetMessageClass(reader).FromString(written.SerializePartialToString())
+
+
+def _sent(written: Message, reader: Descriptor) -> Message:
+    """Puts the byte in the place of its spelling, as often as keeps the lengths true."""
+    body = written.SerializePartialToString().replace(NOT_UTF8.encode(), b"\xff" * len(NOT_UTF8))
+    return GetMessageClass(reader).FromString(body)
 
 
 def _seen(message: Any, field: FieldDescriptor) -> Any:

@@ -61,8 +61,9 @@ class Oneofs:
             return of_presence
         others = (self._twin[one] for one in own.fields if one is not reader and one in self._twin)
         rivals = [one for one in others if not self._of[one] or self._of[one] is not self._of[writer]][:_MOST_RIVALS]
-        if of_presence and not rivals:
-            return of_presence
+        if not rivals:
+            cause = Phrase("is read as a choice among the fields of `{name}`, which no writer made", name=own.name)
+            return of_presence or Harm(cause, trials(writer), by_meaning=True)
         cause = Phrase("may be sent beside another field of `{name}`, of which the reader keeps one", name=own.name)
         return Harm(cause, [{**trials(writer)[0], **trials(one)[0]} for one in rivals])
 

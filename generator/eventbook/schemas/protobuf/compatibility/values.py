@@ -1,13 +1,13 @@
 """Compares what one field holds in two revisions: how many values, of what type, and what it means to hold none."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from google.protobuf.descriptor import FieldDescriptor
 
 from eventbook.model.finding import NOTHING
 from eventbook.model.words import Phrase
 from eventbook.schemas.protobuf.compatibility import shapes
-from eventbook.schemas.protobuf.compatibility.difference import Difference, Harm, Setting, each_way
+from eventbook.schemas.protobuf.compatibility.difference import NOT_UTF8, Difference, Harm, Setting, each_way
 from eventbook.schemas.protobuf.compatibility.revision import Revision
 from eventbook.schemas.protobuf.types import PLAIN, RANGES, type_name
 
@@ -106,13 +106,22 @@ def default(old: FieldDescriptor, new: FieldDescriptor) -> Iterator[Difference]:
 
 
 def utf8(old: FieldDescriptor, new: FieldDescriptor, revisions: tuple[Revision, Revision]) -> Iterator[Difference]:
-    """JSON cannot hold text that is not UTF-8, so this break has no example."""
-    parts = [shapes.element, *([shapes.key_of] if shapes.shape(new) == "map" else ())]
-    if not any(shapes.kind(part(old)) == shapes.kind(part(new)) == "string" for part in parts):
+    def is_text(part: Callable[[FieldDescriptor], FieldDescriptor]) -> bool:
+        return shapes.kind(part(old)) == shapes.kind(part(new)) == "string"
+
+    if not (is_text(shapes.element) or (shapes.shape(new) == "map" and is_text(shapes.key_of))):
         return
     before, after = (revision.checks_utf8(one) for revision, one in zip(revisions, (old, new), strict=True))
-    harm = Harm(Phrase("may hold bytes that are not UTF-8"), is_refused=True)
-    if after and not before:
+    if before == after:
+        return
+    writer = old if after else new
+    if is_text(shapes.element):
+        held = shapes.holding(writer, NOT_UTF8)
+    else:
+        held = shapes.keyed([NOT_UTF8], shapes.values(shapes.element(writer))[0])
+    cause = Phrase("may hold bytes that are not UTF-8, such as `{byte}`", byte=NOT_UTF8)
+    harm = Harm(cause, [{writer: held}], is_refused=True)
+    if after:
         yield Difference("field-narrowed", (), "must now be valid UTF-8", new, {"backward": harm})
-    elif before and not after:
+    else:
         yield Difference("field-widened", (), "no longer has to be valid UTF-8", new, {"forward": harm})
