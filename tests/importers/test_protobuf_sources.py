@@ -1,5 +1,6 @@
 """Protobuf is imported as completely as the other languages, from every kind of source."""
 
+import json
 import random
 
 import pytest
@@ -105,6 +106,38 @@ def test_namesakes_are_told_apart_by_their_packages(work):
         work.sources.write(f"{folder}/t.proto", proto(f"message T {{ bool {name} = 1; }}", package=package))
     adopt(work, work.sources.root)
     assert fields(work) == {"eu.Paid v1": ["t", "t.a"], "us.Paid v1": ["t", "t.b"], "us.Paid v2": ["t", "t.c"]}
+
+
+def test_an_event_keeps_its_name_when_its_file_moves_or_a_namesake_comes(work):
+    paid = proto("message OrderPaid { bool a = 1; }", package="eu")
+    work.sources.write("order_paid.proto", paid)
+    adopt(work, work.sources.root)
+    (work.sources.root / "order_paid.proto").unlink()
+    work.sources.write("orders.proto", paid)
+    adopt(work, work.sources.root)
+    assert fields(work) == {"order_paid v1": ["a"]}
+    work.sources.write("us.proto", proto("message OrderPaid { bool b = 1; }", package="us"))
+    adopt(work, work.sources.root)
+    assert fields(work) == {"order_paid v1": ["a"], "us.OrderPaid v1": ["b"]}
+
+
+def test_an_event_that_was_named_after_its_file_keeps_that_name_and_its_edits(work):
+    """The record is as the first release wrote it, which took each file for one event."""
+    text = proto("message RefundIssued { Line line = 1; }\nmessage Line { bool a = 1; }")
+    work.sources.write("refunds.proto", text)
+    work.sources.write("ping.proto", proto("message Ping { bool up = 1; }"))
+    work.ok("import", work.sources.root)
+    for file in work.root.glob("contracts/events/refund-issued*"):
+        file.unlink()
+    record = json.loads(work.read("contracts/.imports/sources.json"))
+    [event] = [one for one in record["events"] if one["type"] == "RefundIssued"]
+    event |= {"type": "refunds", "schema": {"content": text, "suffix": ".proto", "uses": []}}
+    work.write("contracts/.imports/sources.json", record)
+    work.write("contracts/events/refunds-v1.proto", text)
+    work.write("contracts/events/refunds-v1.event.yaml", "eventType: refunds\neventVersion: 1\nretention: 7d\n")
+    assert "No longer in the source" not in work.ok("import", work.sources.root).out
+    assert fields(work) == {"ping v1": ["up"], "refunds v1": ["line", "line.a"]}
+    assert "retention: 7d" in work.read("contracts/events/refunds-v1.event.yaml")
 
 
 @pytest.mark.parametrize("name", ["../lib/money.proto", "./.hidden/money.proto", "x.event.yaml/a b.proto", "con.proto"])

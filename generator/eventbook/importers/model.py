@@ -18,6 +18,7 @@ AVRO = ".avsc"
 PROTOBUF = ".proto"
 ASYNCAPI = "AsyncAPI"
 REGISTRY = "Schema registry"
+FOLDER_OF_SCHEMAS = "Schemas"
 LONGEST_TYPE = 490
 """Leaves room for a number that tells namesakes apart."""
 SHARED = "shared:"

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from eventbook.files.editor import references_in
-from eventbook.importers.model import AVRO, PROTOBUF, Imported, ImportedEvent, ImportedSchema, stated
+from eventbook.importers.model import AVRO, FOLDER_OF_SCHEMAS, PROTOBUF, Imported, ImportedEvent, ImportedSchema, stated
 from eventbook.importers.proto_outline import NamedMessage
 from eventbook.importers.readers.avro_files import (
     definitions_in,
@@ -57,7 +57,7 @@ _SAMPLE_NAME = re.compile(r"[-_.](example|sample|valid)s?(?=$|\.|[-_][0-9])", re
 
 class SchemaFolderReader:
     def __init__(self, files: SourceFiles, root: Path, name: str) -> None:
-        self._files, self._root, self._imported = files, root, Imported("Schemas", name)
+        self._files, self._root, self._imported = files, root, Imported(FOLDER_OF_SCHEMAS, name)
         self._extractor = Extractor(files, self._imported)
         self._avro = self._extractor.avro
         self._avro_keys: dict[str, str] = {}

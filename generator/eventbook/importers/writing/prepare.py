@@ -14,6 +14,7 @@ from eventbook.importers.model import Form, Imported, ImportedSchema, stated
 from eventbook.importers.writing.avro_sharing import keep_types_apart
 from eventbook.importers.writing.excuses import excuse_imported
 from eventbook.importers.writing.existing import Existing
+from eventbook.importers.writing.kept_names import keep_names
 from eventbook.importers.writing.plan import Plan
 from eventbook.importers.writing.unread import report_unread
 from eventbook.loading.load import load_catalog
@@ -53,6 +54,8 @@ def prepare(
     earlier = read_ledger(existing.root)
     fresh = identify(sources, folders, earlier, existing.root)
     read, missing = [record.imported for record in fresh.values()], missing_from(folders, earlier, fresh, existing.root)
+    for key in fresh.keys() & earlier.keys():
+        keep_names(earlier[key].imported, fresh[key].imported)
     keep_types_apart(existing, earlier, fresh)
     carried: set[tuple[int, str]] = set()
     while True:
