@@ -6,11 +6,15 @@ from eventbook.model import paths
 from eventbook.model.event import Event, Subscription
 from eventbook.model.field import Field
 from eventbook.model.location import Location
+from eventbook.model.members import folder_name
 from eventbook.model.words import Phrase, Words
 from eventbook.rules import lookalikes, mentions
 from eventbook.rules.hit import Context, Hit, is_readable
 
 _SCALARS = frozenset({"string", "integer", "number", "boolean"})
+_CONSUMER_FIRST = (
+    "Before a field is renamed or removed, a consumer in another repository lists its parent instead, or no `fields`."
+)
 
 
 def check(context: Context) -> Iterator[Hit]:
@@ -61,7 +65,10 @@ def _unknown_field(
     knowable = is_readable(event) or (event.envelope and not paths.within(path, event.envelope.payload))
     if knowable and not event.field(path):
         message = "{lead} `{field}`, but `{event.label}` has no such field."
-        yield Hit("unknown-field", where, message, event, path, context.suggest(path, event.rows), consumer, lead=lead)
+        remedy = context.suggest(path, event.rows)
+        if folder_name(where.file) != folder_name(event.location.file):
+            remedy = f"{remedy or 'Name a field of the schema.'} {_CONSUMER_FIRST}"
+        yield Hit("unknown-field", where, message, event, path, remedy, consumer, lead=lead)
 
 
 def _flaw_in_key(event: Event, key: str) -> Words | None:
