@@ -69,14 +69,21 @@ def compile_units(units: Mapping[str, Unit], roots: Iterable[str]) -> dict[str, 
 def _batches(needs: Mapping[str, Sequence[str]], names_in: Callable[[str], Sequence[str]]) -> list[list[str]]:
     """Within one call a name has one definition, so two versions of a message go into different calls."""
     batches: list[tuple[list[str], dict[str, str]]] = []
+    first_with: dict[tuple[str, str], int] = {}
+    after_last_with: dict[str, int] = {}
     for root, paths in needs.items():
         defined = {name: path for path in reversed(paths) for name in names_in(path)}
-        fitting = (one for one in batches if all(one[1].get(name, path) == path for name, path in defined.items()))
-        batch = next(fitting, None)
-        if batch is None:
-            batches.append(batch := ([], {}))
-        batch[0].append(root)
-        batch[1].update(defined)
+        # Trying every batch would be quadratic where a thousand files each declare an `Event`.
+        at = max((first_with.get(one, after_last_with.get(one[0], 0)) for one in defined.items()), default=0)
+        while at < len(batches) and any(batches[at][1].get(name, path) != path for name, path in defined.items()):
+            at += 1
+        if at == len(batches):
+            batches.append(([], {}))
+        batches[at][0].append(root)
+        batches[at][1].update(defined)
+        for name, path in defined.items():
+            first_with.setdefault((name, path), at)
+            after_last_with[name] = max(at + 1, after_last_with.get(name, 0))
     return [roots for roots, _ in batches]
 
 
