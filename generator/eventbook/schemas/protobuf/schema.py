@@ -17,6 +17,7 @@ from eventbook.schemas.opaque import OpaqueSchema
 from eventbook.schemas.protobuf.asyncapi import embedded
 from eventbook.schemas.protobuf.compiled import Compiled, ProtoFile
 from eventbook.schemas.protobuf.declarations import Declarations, Declared
+from eventbook.schemas.protobuf.differing import differing
 from eventbook.schemas.protobuf.json_form import Forms
 from eventbook.schemas.protobuf.outline import Outliner
 from eventbook.schemas.protobuf.remarks import endless, unheeded_marks
@@ -125,7 +126,7 @@ class ProtobufSchema(Schema):
 
     def harmless_difference(self, newer: Schema) -> tuple[Sequence[Field], Sequence[Field]] | None:
         is_harmless = isinstance(newer, ProtobufSchema) and self._compared_with(newer).is_harmless
-        return (self.flatten(), newer.flatten()) if is_harmless else None
+        return differing(self.flatten(), newer.flatten()) if is_harmless else None
 
     def _compared_with(self, newer: "ProtobufSchema") -> "Comparison":
         from eventbook.schemas.protobuf.compatibility.compare import comparison
@@ -139,6 +140,8 @@ class ProtobufSchema(Schema):
 
         if self._in_json or not isinstance(writer, ProtobufSchema):
             return writer.unwrapped(message)
+        if writer._compared_with(self).only_adds:
+            return message
         return received(message, writer.descriptor, self.descriptor)
 
     def sent_as(self, content_type: str | None) -> Schema:

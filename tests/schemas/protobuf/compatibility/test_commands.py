@@ -71,6 +71,18 @@ def test_a_break_in_an_imported_file_has_its_place_its_consumers_and_an_example(
     assert "2147483648" in comment and "A new message that old consumers misread" in comment
 
 
+@pytest.mark.parametrize(
+    ("money", "rule"),
+    [
+        ("package shop; enum Money { NONE = 0; }", "type-changed"),
+        ("message Money { int32 cents = 1; reserved 2; }", "type-renamed"),
+    ],
+)
+def test_an_unedited_file_may_come_to_name_another_type(shop, money, rule):
+    shop.write(MONEY, f'syntax = "proto3"; {money}')
+    assert found(shop) == [(rule, "total", "error")]
+
+
 def test_a_shared_reservation_is_one_finding(shop):
     shop.event("refund")
     shop.write(

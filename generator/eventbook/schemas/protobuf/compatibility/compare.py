@@ -14,7 +14,7 @@ from eventbook.model.schema import Edit, Incompatibility, Schema
 from eventbook.schemas.protobuf.compatibility import names
 from eventbook.schemas.protobuf.compatibility.difference import Difference
 from eventbook.schemas.protobuf.compatibility.examples import Trial, along, decoded, parsed
-from eventbook.schemas.protobuf.compatibility.messages import Fields, MessageComparison, Messages
+from eventbook.schemas.protobuf.compatibility.messages import Compared, Fields, Messages, compared
 from eventbook.schemas.protobuf.compatibility.revision import Revision
 from eventbook.schemas.uses import uses
 
@@ -30,7 +30,12 @@ class _Found(NamedTuple):
 class Comparison:
     def __init__(self, old: Revision, new: Revision, *, in_json: bool) -> None:
         self._revisions, self._in_json = (old, new), in_json
-        self._compared = cache(lambda messages: MessageComparison(messages, (old, new), in_json=in_json))
+        self._messages: dict[Messages, Compared] = {}
+
+    def _compared(self, messages: Messages) -> Compared:
+        if messages not in self._messages:
+            self._messages[messages] = compared(messages, self._revisions, in_json=self._in_json)
+        return self._messages[messages]
 
     @cached_property
     def _found(self) -> list[_Found]:
@@ -39,9 +44,9 @@ class Comparison:
         if old.full_name != new.full_name:
             renamed = names.type_renamed(old, new, new)
             found.append(_Found(renamed, self._edit(renamed, ""), root, Fields(), ()))
-        compared = self._compared
-        for messages, path, route in uses(root, lambda one: compared(one).edges, lambda one: compared(one).differences):
-            for fields, one in compared(messages).differences:
+        of = self._compared
+        for messages, path, route in uses(root, lambda one: of(one).edges, lambda one: of(one).differences):
+            for fields, one in of(messages).differences:
                 found.append(_Found(one, self._edit(one, path), messages, fields, route))
         return found
 
@@ -52,7 +57,14 @@ class Comparison:
 
     @property
     def is_harmless(self) -> bool:
-        return not any(one.difference.harms for one in self._found)
+        """Fields may have been added, renamed or described anew, which their rows show."""
+        return not self._found
+
+    @property
+    def only_adds(self) -> bool:
+        """An old message is then a new one as it stands, also in JSON."""
+        twins = (pair for one in self._messages.values() for pair in one.twins.items())
+        return self.is_harmless and all(names.spellings(one) == names.spellings(other) for one, other in twins)
 
     def edits(self) -> list[Edit]:
         """A removal is among them even where it has a direction, since its waiver needs a reservation."""

@@ -3,7 +3,8 @@
 Fields pair by number. A name that both have under different numbers is one field too, which has been renumbered.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
@@ -18,7 +19,7 @@ from eventbook.schemas.protobuf.compatibility.numbers import Reserved, released
 from eventbook.schemas.protobuf.compatibility.oneofs import Oneofs
 from eventbook.schemas.protobuf.compatibility.revision import Revision
 from eventbook.schemas.protobuf.declarations import Declared
-from eventbook.schemas.protobuf.types import step_of
+from eventbook.schemas.protobuf.types import step_of, type_name
 
 Messages = tuple[Descriptor, Descriptor]
 """The old one comes first."""
@@ -31,7 +32,48 @@ class Fields(NamedTuple):
     new: FieldDescriptor | None = None
 
 
-class MessageComparison:
+_Edge = tuple[tuple[Step, ...], Fields, Messages]
+
+
+class Compared(NamedTuple):
+    edges: Sequence[_Edge]
+    """They lead to the messages that its fields hold."""
+    differences: Sequence[tuple[Fields, Difference]] = ()
+    twins: Mapping[FieldDescriptor, FieldDescriptor] = MappingProxyType({})
+    """Gives each field of either revision as the other has it. It is empty for a message that nobody has touched."""
+
+
+def compared(messages: Messages, revisions: tuple[Revision, Revision], *, in_json: bool) -> Compared:
+    """An edit of one shared file leaves most messages as they were, and those are not compared field by field."""
+    old, new = messages
+    if _is_unedited(revisions, old, new) and not old.is_extendable:
+        typed = [pair for pair in zip(old.fields, new.fields, strict=True) if pair[0].message_type or pair[0].enum_type]
+        if all(_has_its_type(revisions, *pair) for pair in typed):
+            return Compared([edge for pair in typed if (edge := _edge(*pair))])
+    whole = _MessageComparison(messages, revisions, in_json=in_json)
+    return Compared(whole.edges, whole.differences, whole.twins)
+
+
+def _is_unedited(revisions: tuple[Revision, Revision], old: Declared, new: Declared) -> bool:
+    return revisions[0].text_around(old) == revisions[1].text_around(new)
+
+
+def _has_its_type(revisions: tuple[Revision, Revision], old: FieldDescriptor, new: FieldDescriptor) -> bool:
+    """The same text may name another type, once an imported file has changed."""
+    before, after = shapes.element(old), shapes.element(new)
+    if before.enum_type and after.enum_type:
+        return _is_unedited(revisions, before.enum_type, after.enum_type)
+    return before.type == after.type and type_name(before) == type_name(after)
+
+
+def _edge(old: FieldDescriptor, new: FieldDescriptor) -> _Edge | None:
+    before, after = shapes.element(old).message_type, shapes.element(new).message_type
+    if not before or not after or shapes.is_plain(before) or shapes.is_plain(after):
+        return None
+    return (step_of(new), *shapes.steps_to_element(new)), Fields(old, new), (before, after)
+
+
+class _MessageComparison:
     def __init__(self, messages: Messages, revisions: tuple[Revision, Revision], *, in_json: bool) -> None:
         self._messages, self._revisions, self._in_json = messages, revisions, in_json
         self._old, self._new = (side.declarations.fields_of(one) for side, one in zip(revisions, messages, strict=True))
@@ -44,9 +86,8 @@ class MessageComparison:
         self._in_use = {one.number for one in self._new}
         self.kept = _paired(self._old, self._new)
         self.twins = {**self.kept, **{new: old for old, new in self.kept.items()}}
-        """Gives each field of either revision as the other has it."""
         self._oneofs = Oneofs(self.kept, self.twins)
-        self.edges: list[tuple[tuple[Step, ...], Fields, Messages]] = []
+        self.edges: list[_Edge] = []
         self.differences: list[tuple[Fields, Difference]] = list(self._differences())
 
     def _differences(self) -> Iterator[tuple[Fields, Difference]]:
@@ -75,7 +116,7 @@ class MessageComparison:
     def _of_field(self, fields: Fields) -> Iterator[Difference]:
         old, new = fields
         if old and new:
-            if old.message_type or old.enum_type or not self._is_unedited(old, new):
+            if old.message_type or old.enum_type or not _is_unedited(self._revisions, old, new):
                 yield from self._of_kept(old, new)
         elif old:
             spellings = [old.name] if self._in_json and not old.is_extension else []
@@ -87,9 +128,6 @@ class MessageComparison:
             if new.is_required:
                 words = Phrase("is added as a required `{type}`", type=shapes.label(new))
                 yield Difference("required-field-added", (), words, new, {"backward": values.unset(None)})
-
-    def _is_unedited(self, old: Declared, new: Declared) -> bool:
-        return self._revisions[0].text_around(old) == self._revisions[1].text_around(new)
 
     def _of_kept(self, old: FieldDescriptor, new: FieldDescriptor) -> Iterator[Difference]:
         retyped = values.retyping(old, new, in_json=self._in_json)
@@ -116,12 +154,11 @@ class MessageComparison:
 
     def _of_elements(self, old: FieldDescriptor, new: FieldDescriptor) -> Iterable[Difference]:
         """They are compared whatever else has changed, so that a waiver of that hides nothing below it."""
-        before, after, steps = shapes.element(old), shapes.element(new), shapes.steps_to_element(new)
-        if before.message_type and after.message_type:
-            inner = before.message_type, after.message_type
-            if not any(map(shapes.is_plain, inner)):
-                self.edges.append(((step_of(new), *steps), Fields(old, new), inner))
-        elif before.enum_type and after.enum_type and not self._is_unedited(before.enum_type, after.enum_type):
+        before, after = shapes.element(old).enum_type, shapes.element(new).enum_type
+        if edge := _edge(old, new):
+            self.edges.append(edge)
+        elif before and after and not _is_unedited(self._revisions, before, after):
+            steps = shapes.steps_to_element(new)
             return (one._replace(steps=steps) for one in EnumComparison(old, new, in_json=self._in_json).differences())
         return ()
 
