@@ -108,6 +108,15 @@ def test_namesakes_are_told_apart_by_their_packages(work):
     assert fields(work) == {"eu.Paid v1": ["t", "t.a"], "us.Paid v1": ["t", "t.b"], "us.Paid v2": ["t", "t.c"]}
 
 
+def test_an_import_may_start_with_its_repositorys_address(work):
+    imports = "git.example.com/shop/orders/api/money.proto", "google/type/date.proto"
+    work.sources.write("api/paid.proto", proto("message Paid { Money sum = 1; google.type.Date on = 2; }", *imports))
+    work.sources.write("api/money.proto", MONEY)
+    work.sources.write("type/date.proto", proto("enum Date { TODAY = 0; }"))
+    adopt(work, work.sources.root)
+    assert fields(work) == {"paid v1": ["sum", "sum.minor", "on", "on.year", "on.month", "on.day"]}
+
+
 def test_an_event_keeps_its_name_when_its_file_moves_or_a_namesake_comes(work):
     paid = proto("message OrderPaid { bool a = 1; }", package="eu")
     work.sources.write("order_paid.proto", paid)

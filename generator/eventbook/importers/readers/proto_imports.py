@@ -79,10 +79,17 @@ class ProtoImports:
     def _anywhere(self, name: str, place: str) -> str | None:
         """Takes the nearest file whose path ends in the name, unless an equally near one differs from it."""
         named = () if place.startswith(WEB) else self._by_base_name.get(posixpath.basename(name), ())
-        fitting = [one for one in named if one.endswith(f"/{name}") and one != place]
+        others = [one for one in named if one != place]
+        fitting = [one for one in others if one.endswith(f"/{name}")]
+        fitting = fitting or [one for one in others if self._follows_its_address(name, one)]
         by_nearness = grouped((len(PurePosixPath(posixpath.commonpath([one, place])).parts), one) for one in fitting)
         nearest = by_nearness[max(by_nearness)] if fitting else []
         return nearest[0] if len({self._files.document(one).data for one in nearest}) == 1 else None
+
+    def _follows_its_address(self, name: str, key: str) -> bool:
+        """Go's projects write `github.com/shop/orders/api/money.proto` for their own `api/money.proto`."""
+        inside = posixpath.relpath(f"/{key}", f"/{self._files.repository_key}")
+        return "/" in inside and name.endswith(f"/{inside}") and not common_file(name)
 
     @cached_property
     def _by_base_name(self) -> dict[str, list[str]]:
