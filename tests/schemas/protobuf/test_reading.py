@@ -322,7 +322,7 @@ def test_what_a_service_imports(repo, has_protobuf):
         add(repo, "message Order {}")
     script = "import sys, eventbook; eventbook.load('.').event('plain').validate({}); print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", script], cwd=repo.root, capture_output=True, text=True, check=True)
-    assert any("protobuf" in name for name in done.stdout.split()) == has_protobuf and "grpc" not in done.stdout
+    assert ("google.protobuf" in done.stdout.split()) == has_protobuf and "grpc" not in done.stdout
 
 
 def test_texts_from_elsewhere_may_have_any_names():

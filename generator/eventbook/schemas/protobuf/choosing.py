@@ -20,7 +20,7 @@ class Messages:
     """Indexes one file's messages, since it may hold those of a thousand events."""
 
     def __init__(self, compiled: Compiled) -> None:
-        self._file, self._descriptor = compiled
+        self._file, self._descriptor = compiled.main, compiled.descriptor
         self._outer: Mapping[str, Descriptor] = self._descriptor.message_types_by_name
 
     @cached_property

@@ -129,8 +129,13 @@ class Compiled(NamedTuple):
     """This is one file with all that it imports."""
 
     main: ProtoFile
-    descriptor: FileDescriptor
-    """Its pool is never the process's default one, and may also hold other files of its catalog."""
+    pooled: Mapping[str, FileDescriptor]
+    """Holds the files of its pool by path, since the pool itself finds none whose path is not ASCII."""
+
+    @property
+    def descriptor(self) -> FileDescriptor:
+        """Its pool is never the process's default one, and may also hold other files of its catalog."""
+        return self.pooled[self.main.file]
 
     @property
     def files(self) -> dict[str, ProtoFile]:

@@ -114,28 +114,30 @@ class _Compilation:
     def run(self, protoc: Protoc, roots: Sequence[str]) -> None:
         """protoc gives nothing if any file is faulty, so a batch that fails is halved until that file is alone."""
         descriptors, complaints = protoc.compile([self._staged[root] for root in roots])
-        pool = DescriptorPool()
-        complaints = complaints or self._fill(pool, descriptors)
+        pooled: dict[str, FileDescriptor] = {}
+        complaints = complaints or self._fill(pooled, descriptors)
         if not complaints:
-            self.results |= {root: Compiled(self._files[root], pool.FindFileByName(root)) for root in roots}
+            self.results |= {root: Compiled(self._files[root], pooled) for root in roots}
         elif len(roots) > 1:
             self.run(protoc, roots[: len(roots) // 2])
             self.run(protoc, roots[len(roots) // 2 :])
         else:
             self.results[roots[0]] = self._findings(roots[0], complaints)
 
-    def _fill(self, pool: DescriptorPool, descriptors: Sequence[bytes]) -> list[Complaint]:
+    def _fill(self, pooled: dict[str, FileDescriptor], descriptors: Sequence[bytes]) -> list[Complaint]:
+        pool = DescriptorPool()
         for descriptor in descriptors:
             staged = ""
             try:
                 proto = FileDescriptorProto.FromString(descriptor)
                 staged = proto.name
-                self._add(pool, proto, descriptor)
-            except (DecodeError, TypeError, UnicodeDecodeError) as error:  # protoc takes more than the runtime does
+                added = self._add(pool, proto, descriptor)
+                pooled[added.name] = added
+            except (DecodeError, TypeError, ValueError) as error:  # protoc takes more than the runtime does
                 return [Complaint(staged, 1, str(error), "Protobuf's runtime refuses this file: {cause}.")]
         return []
 
-    def _add(self, pool: DescriptorPool, proto: FileDescriptorProto, with_positions: bytes) -> None:
+    def _add(self, pool: DescriptorPool, proto: FileDescriptorProto, with_positions: bytes) -> FileDescriptor:
         proto.ClearField("source_code_info")
         path = self._paths.get(proto.name)
         if path:
@@ -143,7 +145,7 @@ class _Compilation:
             for names in (proto.dependency, proto.option_dependency):
                 names[:] = [self._paths.get(name, name) for name in names]
         bare = proto.SerializeToString()
-        added = pool.AddSerializedFile(bare)
+        added: FileDescriptor = pool.AddSerializedFile(bare)
         if path and path not in self._files:
             unit = self._units[path]
             if "\\" in unit.scanned.text:
@@ -151,6 +153,7 @@ class _Compilation:
             imports = {name: self._files[other] for name, other in unit.imports.items() if other in self._files}
             proto = FileDescriptorProto.FromString(bare)  # the other one keeps the memory of what was cleared
             self._files[path] = ProtoFile(unit.scanned, proto, imports, unit.name, with_positions)
+        return added
 
     def _findings(self, root: str, complaints: Sequence[Complaint]) -> list[Finding]:
         """Gives the first complaint on each line of the first faulty file. The others follow from these."""

@@ -44,7 +44,8 @@ class Declarations:
 
     @cached_property
     def _visible(self) -> Mapping[str, Any]:
-        files = reached(map(self._pool.FindFileByName, self.files), lambda one: one.dependencies, lambda one: one.name)
+        own = (self.compiled.pooled[path] for path in self.files)
+        files = reached(own, lambda one: one.dependencies, lambda one: one.name)
         return {one.name: one for one in files}
 
     @cached_property

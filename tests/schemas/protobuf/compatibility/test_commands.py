@@ -54,6 +54,17 @@ def shop(repo):
     return repo
 
 
+def test_paths_may_be_in_any_script(repo):
+    order, money = "contracts/events/注文/été.proto", "contracts/events/注文/süß.proto"
+    repo.write("contracts/events/注文/été.event.yaml", {"eventType": "Order", "eventVersion": 1})
+    repo.write(order, SOURCE.replace("money.proto", "süß.proto"))
+    repo.write(money, 'syntax = "proto2"; package shop; message Money { optional int32 cents = 1; extensions 5; }')
+    repo.ok("generate")
+    repo.commit()
+    repo.edit(money, "int32", "int64")
+    assert [(one["rule"], one["file"]) for one in diff(repo)] == [("field-widened", money)]
+
+
 def test_comments_and_layout_pass(shop):
     shop.write(ORDER, "\ufeff// Orders.\n\n" + SOURCE.replace("  ", "\t").replace("\n", "\r\n"))
     shop.edit(MONEY, "  int32", "  // In cents.\n  int32")
