@@ -93,6 +93,11 @@ BINARY = {
         ["syntax-changed"],
     ),
     "a default": ("2 optional int32 a = 1;", "2 optional int32 a = 1 [default = 5];", ["default-changed a both!"]),
+    "a default that is never read": (
+        "2 required int32 a = 1;",
+        "2 required int32 a = 1 [default = 5];",
+        ["default-changed a"],
+    ),
     "no number as a default": (
         "2 optional float a = 1 [default = nan];",
         "2  optional float a = 1 [default = nan];",

@@ -100,9 +100,9 @@ def default(old: FieldDescriptor, new: FieldDescriptor) -> Iterator[Difference]:
             return
         words = Phrase("changes its default from `{was}` to `{now}`", was=was, now=now)
     cause = Phrase("may be unset, and the reader then gets another value than the writer has")
-    yield Difference(
-        "default-changed", (), words, new, each_way(old, new, lambda one, _: Harm(cause, [{one: NOTHING}]))
-    )
+    harms = each_way(old, new, lambda writer, _: None if writer.is_required else Harm(cause, [{writer: NOTHING}]))
+    in_code = None if harms else "it is always sent, but generated code starts from that value"
+    yield Difference("default-changed", (), words, new, harms, in_code)
 
 
 def utf8(old: FieldDescriptor, new: FieldDescriptor, revisions: tuple[Revision, Revision]) -> Iterator[Difference]:
