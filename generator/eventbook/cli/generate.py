@@ -48,6 +48,9 @@ def generate_and_tell(root: Path) -> Catalog:
     catalog, drift = generate(root)
     for stray in catalog.strays:
         print(printable(f"warning: {stray.file} is left out. {stray.cause}"), file=sys.stderr)
+    for fault in dict.fromkeys(one.schema.faults[0] for one in catalog.events if one.schema and one.schema.faults):
+        words = f"warning: a schema is only shown as source. {fault.file}:{fault.line}: {fault.message}"
+        print(printable(words), file=sys.stderr)
     changes = tally(drift.missing, drift.stale, drift.orphaned)
     print(f"Wrote site/: {changes}." if changes else "site/ is up to date.", flush=True)
     return catalog

@@ -93,3 +93,13 @@ def test_the_synthetic_catalog_has_the_same_fields_in_each_language(repo):
         assert one.ok("lint", "--format", "json").findings == []
         fields.append([row.path.removeprefix("payload.") for event in events(one).values() for row in event.fields])
     assert fields[0] == fields[1] == fields[2] and len(fields[0]) == 5 * 25
+
+
+def test_generate_says_once_why_pages_have_no_fields(repo):
+    repo.write("contracts/events/shop.proto", 'syntax = "proto3";\nmessage A { Lost a = 1; }\nmessage B {}\n')
+    for name in "AB":
+        repo.write(
+            f"contracts/events/{name}.event.yaml", {"eventType": name, "eventVersion": 1, "schema": "shop.proto"}
+        )
+    [warning] = repo.ok("generate").err.splitlines()
+    assert "only shown as source. contracts/events/shop.proto:2:" in warning and "Lost" in warning
