@@ -5,6 +5,12 @@ import shutil
 
 import pytest
 
+from eventbook.files.tree import Folder
+from eventbook.loading.load import load_catalog
+from eventbook.output.drift import find_drift
+from eventbook.output.hand_edits import keep_hand_edits
+from eventbook.render.site import SiteFiles
+
 PAGE = "site/events/placed.md"
 
 
@@ -35,6 +41,24 @@ def test_an_edited_page_is_named_and_kept_while_stale_ones_are_not(generated):
     assert "Second words." in generated.read(PAGE)
     generated.event("Placed", semantic="Third words.")
     assert named(generated) == []
+
+
+def test_a_second_edit_does_not_replace_the_copy_of_the_first(generated):
+    for words in ("My words.", "My next words.", "My words."):
+        generated.edit(PAGE, "First words.", words)
+        assert named(generated) == [PAGE]
+    copies = generated.snapshot(".eventbook-local/site")
+    assert len(copies) == 2
+    assert b"My words." in copies[f".eventbook-local/{PAGE}"]
+    assert b"My next words." in copies[".eventbook-local/site/events/placed.2.md"]
+
+
+def test_an_edit_that_is_saved_while_the_pages_are_rendered_is_kept(generated):
+    generated.event("Placed", semantic="Second words.")
+    tree = Folder(generated.root)
+    drift = find_drift(generated.root, SiteFiles(load_catalog(tree), tree))
+    generated.edit(PAGE, "First words.", "My words.")
+    assert "My words." in generated.read(keep_hand_edits(drift)[PAGE])
 
 
 def test_an_edited_page_that_is_removed_is_named(generated):

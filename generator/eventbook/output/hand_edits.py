@@ -5,10 +5,12 @@ in a folder that git ignores, and git vouches for the rest.
 """
 
 import os
+import posixpath
 import re
 from codecs import BOM_UTF8
 from collections.abc import Collection, Mapping
 from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 
 from eventbook.files.git import Git
@@ -27,11 +29,20 @@ _EARLIER_KEPT = 20_000  # a stash or a backup may bring an earlier file back
 
 def keep_hand_edits(drift: Drift) -> dict[str, str]:
     """Copies each edited file that mending would overwrite or remove. Gives each copy's path by its original's."""
-    present = drift.stale | {path: _content(drift.root / path) for path in drift.orphaned}
-    copies = {path: f"{LOCAL}/{path}" for path in _edited(drift.root, present, drift.wanted)}
+    # They are read again, since a person may have saved one while the others were being rendered.
+    present = {path: _content(drift.root / path) for path in (*drift.stale, *drift.orphaned)}
+    edited = _edited(drift.root, present, drift.wanted)
+    copies = {path: _place_of_copy(drift.root, path, present[path]) for path in edited}
     for path, copy in copies.items():
         _write(drift.root, copy, present[path])
     return copies
+
+
+def _place_of_copy(root: Path, path: str, content: bytes) -> str:
+    """The copy of an earlier edit stays, since it may hold the only text of it."""
+    stem, suffix = posixpath.splitext(f"{LOCAL}/{path}")
+    names = chain([stem + suffix], (f"{stem}.{number}{suffix}" for number in count(2)))
+    return next(name for name in names if not (root / name).is_file() or _content(root / name) == content)
 
 
 def _content(file: Path) -> bytes:
