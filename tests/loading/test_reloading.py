@@ -1,6 +1,7 @@
 """A load that reuses the last one gives what a whole load gives."""
 
 import random
+from contextlib import suppress
 
 import pytest
 
@@ -10,6 +11,8 @@ from eventbook.loading.load import load_catalog
 from eventbook.loading.reloading import Reloader
 from eventbook.model.errors import FindingsError
 from eventbook.render.site import SiteFiles
+
+LOGIN = "See https://me:hunter2Zq81@db.example."
 
 
 def files_or_faults(load, root):
@@ -26,6 +29,10 @@ def test_after_any_edits_it_gives_the_same_files(repo, seed):
     rng, reloader = random.Random(seed), Reloader(repo.root)
     edits, changed, compared = Edits(repo, CONTRACTS, rng), set(), 0
     for step in range(150):
+        if step % 2:  # what this postpones, the next load must make up for
+            with suppress(FindingsError):
+                reloader.load(changed, rng.choice(["Placed", "Paid", "Sent", "Lost"]))
+            changed = set()
         again = files_or_faults(lambda changed=changed: reloader.load(changed)[1], repo.root)
         if whole := files_or_faults(lambda: load_catalog(Folder(repo.root)), repo.root):
             assert again == whole, (step, changed)
@@ -55,6 +62,18 @@ def test_only_the_events_that_a_file_bears_on_are_read_again(repo, files, read_a
     for path, content in files.items():
         repo.write(path, content)
     assert {event.type for event in reloader.load(files)[1].events if event not in before} == read_again
+
+
+@pytest.mark.parametrize("texts", [("Plain.", LOGIN), (LOGIN, "Plain.")])
+def test_no_event_is_postponed_while_a_secret_comes_or_goes(repo, texts):
+    reloader = Reloader(repo.root)
+    for name in "AB":
+        repo.event(name, {"properties": {"total": {"$ref": "money.json"}}})
+    for text in texts:
+        repo.write(f"{EVENTS}/money.json", {"description": text})
+        files = SiteFiles(reloader.load([f"{EVENTS}/money.json"], "A")[1], Folder(repo.root))
+        assert not reloader.postponed
+        assert b"hunter2" not in files["site/catalog.json"]
 
 
 def test_a_change_made_while_the_catalog_was_broken_is_not_lost(repo):

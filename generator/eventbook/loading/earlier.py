@@ -1,6 +1,6 @@
 """Spares a second load the work that the first has done, where the two differ in some files only."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from typing import Any
 
 from eventbook.files.document import Document, decode
@@ -15,8 +15,8 @@ from eventbook.model.location import Source
 class Earlier:
     """An event is reused if its files, its samples, its subscriptions and its topics' retentions are the same."""
 
-    def __init__(self, catalog: Catalog, changed: Set[str], *, rereads_schemas: bool = False) -> None:
-        """`rereads_schemas` is for a change that may lead a reference elsewhere, which no event's files show."""
+    def __init__(self, catalog: Catalog, changed: Set[str], events: Iterable[Event] | None = None) -> None:
+        """`events` are those that may be reused. By default, they are all that have no changed file."""
         self.sources = [one for one in catalog.sources if one.file not in changed]
         named = (one for things in catalog.resources.values() for one in things.values())
         described = (one for one in (*catalog.events, *named) if one.location)
@@ -24,8 +24,13 @@ class Earlier:
         """Holds the values of each entry and resource, by its file."""
         for file in changed:
             self.forms.pop(file, None)
-        kept = () if rereads_schemas or catalog.settings.location.file in changed else catalog.events
-        self._events = {one.location.file: one for one in kept if changed.isdisjoint(one.files)}
+        services = (one for one in catalog.services.values() if one.location and one.location.file not in changed)
+        self.subscriptions = {one.location.file: one.consumes for one in services if one.location}
+        """Holds the subscriptions of each service, by its file."""
+        if events is None:
+            kept = () if catalog.settings.location.file in changed else catalog.events
+            events = (one for one in kept if changed.isdisjoint(one.files))
+        self._events = {one.location.file: one for one in events}
         self._topics = catalog.topics
 
     def event(self, file: str, around: Surroundings) -> Event | None:
@@ -52,4 +57,4 @@ def parsed_alike(catalog: Catalog, tree: FileTree) -> Earlier:
         except FindingsError:
             return False
 
-    return Earlier(catalog, {one.file for one in catalog.sources if not is_same(one)}, rereads_schemas=True)
+    return Earlier(catalog, {one.file for one in catalog.sources if not is_same(one)}, events=())

@@ -89,7 +89,8 @@ class _Loader:
     def load(self) -> Catalog:
         settings = self._settings
         described = {kind.name: self._described(kind) for kind in NAMED_KINDS}
-        subscriptions = list(named.read_subscriptions(described["service"]))
+        known = self._earlier.subscriptions if self._earlier else {}
+        subscriptions = list(named.read_subscriptions(described["service"], known))
         forms = self._entries()
         versions = {file: form.get("eventVersion") for file, form in forms.items()}
         samples = read_samples(self._files, versions, settings.envelope)
@@ -159,7 +160,8 @@ class _Loader:
         declared: dict[tuple[str, Version], Location] = {}
         events = []
         entries = [(form, Location(self._files.document(file))) for file, form in forms.items() if form]
-        unknown = (one for one in entries if not self._known_event(one[1].file, around))
+        known = {file: self._known_event(file, around) for file, form in forms.items() if form}
+        unknown = (one for one in entries if not known[one[1].file])
         self._schemas.read_ahead(file for form, where in unknown for file in schema_files(form, where, self._files))
         self._ownership.settle_moves(
             EVENT, [Declaration(one["eventType"], at, one["eventVersion"]) for one, at in entries]
@@ -173,7 +175,7 @@ class _Loader:
                     continue
                 has_moved = file in self._ownership.set_aside
                 first = where if has_moved else declared.setdefault((form["eventType"], form["eventVersion"]), where)
-                event = self._known_event(file, around) or build_event(form, where, around)
+                event = known[file] or build_event(form, where, around)
                 if first is where:
                     events.append(event)
                 else:

@@ -25,9 +25,13 @@ def _in_name_order(pairs: Iterable[tuple[str | None, _Item]], also: Iterable[str
     return {name: tuple(groups.get(name, ())) for name in sorted({*also, *filter(None, groups)}, key=by_name)}
 
 
-def read_subscriptions(services: Described) -> Iterator[Subscription]:
+def read_subscriptions(services: Described, known: Mapping[str, Sequence[Subscription]]) -> Iterator[Subscription]:
+    """`known` has those that an earlier load has read, by the service's file."""
     for service in services.values():
         assert service.location
+        if service.location.file in known:
+            yield from known[service.location.file]
+            continue
         for written, where in placed(service.values.get("consumes", ()), service.location.at("consumes")):
             item: dict[str, Any] = {"event": written} if isinstance(written, str) else written
             yield Subscription(

@@ -6,7 +6,7 @@ An event that is reused is not checked again, so a fault that lies between files
 from collections.abc import Callable, Collection, Iterable, Sequence, Set
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 from eventbook.files.document import read_document
@@ -19,6 +19,7 @@ from eventbook.loading.repository import Repository
 from eventbook.loading.samples import stem_of
 from eventbook.model.catalog import Catalog
 from eventbook.model.errors import FindingsError
+from eventbook.model.event import Event
 from eventbook.model.location import Source
 from eventbook.model.resources import CONTRACTS, SAMPLE_SUFFIXES, SETTINGS, kind_of
 from eventbook.model.secrets import Secret
@@ -29,13 +30,9 @@ from eventbook.schemas.languages import DATA_SUFFIXES, SCHEMA_SUFFIXES, language
 class _NotingTree:
     """The loader asks `exists` only of what is not listed, so this learns where a new file would be found."""
 
-    def __init__(self, tree: FileTree, sought: set[str]) -> None:
-        self._tree, self._sought = tree, sought
+    def __init__(self, tree: FileTree, listed: Sequence[str], sought: set[str]) -> None:
+        self._tree, self._listed, self._sought = tree, listed, sought
         self.read = tree.read
-
-    @cached_property
-    def _listed(self) -> Sequence[str]:
-        return self._tree.contract_files()
 
     def contract_files(self) -> Sequence[str]:
         return self._listed
@@ -53,9 +50,12 @@ class Reloader:
     def forget(self) -> None:
         """The next load reads everything."""
         self._catalog: Catalog | None = None
-        self._listed: Set[str] = frozenset()
+        self._listed: Sequence[str] = ()
         self._changed: set[str] = set()
         """These have changed since the last load that succeeded."""
+        self.postponed: Set[Event] = frozenset()
+        """The last load gave these events as they were before a file that they share changed."""
+        self._has_secrets = False
         self._sought: set[str] = set()
         self._secrets_of: Callable[..., list[Secret]] = cache(secrets_of)
 
@@ -64,21 +64,38 @@ class Reloader:
         """Gives the places outside contracts/ where a schema was looked for."""
         return [path for path in self._sought if not path.startswith(f"{CONTRACTS}/")]
 
-    def load(self, changed: Collection[str]) -> tuple[Repository, Catalog]:
-        """Gives the catalog that may be published. `changed` has what was saved, added or removed since last time."""
+    def load(self, changed: Collection[str], needed: str | None = None) -> tuple[Repository, Catalog]:
+        """Gives the catalog that may be published. `changed` has what was saved, added or removed since last time.
+
+        If only the event named `needed` must be right, a shared file's other users are postponed.
+        """
         if any(kind_of(file) is SETTINGS or file.startswith(f"{HUB_FILES}/") for file in changed):
             self.forget()  # the repository may now be another hub's member, where the same paths mean other files
         self._changed.update(changed)
         repository = open_repository(self._root)
-        tree = _NotingTree(repository.tree, self._sought)
         in_tree = set(map(repository.tree_path, self._changed))
-        catalog = repository.load_with(tree, self._earlier(self._catalog, tree, in_tree) if self._catalog else None)
-        self._catalog, self._listed, self._changed = catalog, frozenset(tree.contract_files()), set()
-        if secrets := secrets_by_file(catalog.sources, catalog.events, self._secrets_of):
+        only_edits = self._listed and in_tree.issubset(self._listed) and all(map(repository.tree.exists, in_tree))
+        tree = _NotingTree(
+            repository.tree, self._listed if only_edits else repository.tree.contract_files(), self._sought
+        )
+        earlier, postponed = None, set[Event]()
+        if self._catalog:
+            earlier, postponed = self._earlier(self._catalog, tree, in_tree, None if self._has_secrets else needed)
+        catalog = repository.load_with(tree, earlier)
+        self._catalog, self._listed, self._changed = catalog, tree.contract_files(), set()
+        self.postponed = postponed.intersection(catalog.events)
+        secrets = secrets_by_file(catalog.sources, catalog.events, self._secrets_of)
+        self._has_secrets = bool(secrets)
+        if secrets and self.postponed:
+            return self.load(())  # a secret is hidden only in the files as they are now
+        if secrets:
             catalog = without_secrets(secrets, tree, Earlier(catalog, {source.file for source in secrets}))
         return repository, replace(catalog, is_publishable=True)
 
-    def _earlier(self, catalog: Catalog, tree: FileTree, changed: Set[str]) -> Earlier:
+    def _earlier(
+        self, catalog: Catalog, tree: FileTree, changed: Set[str], needed: str | None
+    ) -> tuple[Earlier, set[Event]]:
+        """Gives what the next load may reuse, and the events in it that are out of date."""
         sought = {path.casefold() for path in self._sought}
         before = {source.file: source for source in catalog.sources if source.file in changed}
 
@@ -86,8 +103,16 @@ class Reloader:
             was_missed = file not in before and file.casefold() in sought
             return was_missed or _gains_a_name(tree, file, before.get(file))
 
-        adopting = _entries_beside(catalog, changed - self._listed)
-        return Earlier(catalog, {*changed, *adopting}, rereads_schemas=any(map(may_lead_elsewhere, changed)))
+        bears_on_all = any(map(may_lead_elsewhere, changed))  # which no event's files show
+        changed = {*changed, *_entries_beside(catalog, set(changed).difference(self._listed))}
+        current: list[Event] = []
+        postponed = set()
+        for event in catalog.events:
+            if not bears_on_all and event not in self.postponed and changed.isdisjoint(event.files):
+                current.append(event)
+            elif needed not in (None, event.type) and changed.isdisjoint(event.own_files):
+                postponed.add(event)
+        return Earlier(catalog, changed, [*current, *postponed]), postponed
 
 
 def _gains_a_name(tree: FileTree, file: str, before: Source | None) -> bool:
