@@ -5,11 +5,14 @@ import random
 import pytest
 
 from edits import CONTRACTS, Edits
+from eventbook.loading import load
+from eventbook.loading.entries import build_event
 from eventbook.output.preview.draft import NotYet
 from eventbook.output.preview.drafts import Drafts
 from eventbook.output.preview.watcher import Watcher, listing
 from eventbook.render.mkdocs_config import mkdocs_config
 
+MONEY = "contracts/events/money.json"
 ORIGIN = "http://127.0.0.1:8000"
 CONFIG = mkdocs_config("Shop") + f"site_url: {ORIGIN}/shop/\n"
 OWN_THEME = CONFIG.replace("  font:", "  custom_dir: theme\n  font:")
@@ -52,7 +55,7 @@ def test_after_any_edits_each_file_is_that_of_a_fresh_build(repo, seed):
         for step in range(22):
             changed = watcher.changes_after_generating(listing(repo.root, ["site"]))
             try:
-                draft = drafts.next(changed, watcher.own_files)
+                draft = drafts.next(changed, watcher.own_files, ["events/paid/index.html", "events/placed.html"][seed])
             except Exception:
                 draft = None
             watcher.watch_too(drafts.other_inputs)
@@ -65,6 +68,25 @@ def test_after_any_edits_each_file_is_that_of_a_fresh_build(repo, seed):
             else:
                 edits.undo()
     assert compared > 10
+
+
+@pytest.mark.parametrize("then", ["events/paid/index.html", "search/names.js", "catalog.json"])
+def test_after_a_shared_change_the_open_page_waits_for_no_other_event(repo, monkeypatch, then):
+    for name in ("Placed", "Paid"):
+        repo.event(name, {"properties": {"total": {"$ref": "money.json"}}})
+    repo.write(MONEY, {"properties": {"amount": {}}})
+    drafts, read = Drafts(repo.root, ORIGIN), []
+    drafts.next((), ())
+    monkeypatch.setattr(
+        load, "build_event", lambda form, *rest: read.append(form["eventType"]) or build_event(form, *rest)
+    )
+    repo.write(MONEY, {"properties": {"cents": {}}})
+    draft = drafts.next([MONEY], (), "events/placed/index.html")
+    assert b"cents" in draft.read("events/placed/index.html")
+    assert draft.read("assets/eventbook.network.js")
+    assert read == ["Placed"]
+    content = draft.read(then)
+    assert (b"cents" in content, b"amount" in content, read) == (True, False, ["Placed", "Paid"])
 
 
 def test_a_draft_needs_no_generated_file_and_writes_none(repo):

@@ -7,6 +7,7 @@ from functools import partial
 from eventbook.cli.common import repository
 from eventbook.cli.site import prepare_build
 from eventbook.output.preview import preview
+from eventbook.output.signals import on_ending
 
 EXAMPLES = """\
 examples:
@@ -27,6 +28,6 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     root = repository(args)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the preview's folders are removed
-    preview(root, args.port, partial(prepare_build, argparse.Namespace(directory=root)))
+    with on_ending(signal.default_int_handler):
+        preview(root, args.port, partial(prepare_build, argparse.Namespace(directory=root)))
     return 0

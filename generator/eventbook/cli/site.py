@@ -1,6 +1,8 @@
 """Brings site/ up to date, then builds the HTML from it with MkDocs."""
 
 import argparse
+import signal
+import sys
 from pathlib import Path
 
 from eventbook.cli.common import opened
@@ -9,7 +11,11 @@ from eventbook.cli.memory import collect_often, collect_rarely
 from eventbook.cli.preview_files import write_preview
 from eventbook.loading.publishable import publishable
 from eventbook.loading.repository import Repository
+from eventbook.model.catalog import Catalog
+from eventbook.output.findings.redaction import redacted_finding
+from eventbook.output.findings.words import printable
 from eventbook.output.html import SiteSource, build_html, config_file
+from eventbook.output.signals import on_ending
 from eventbook.render.search_names import search_names
 from eventbook.render.templates import has_own_templates
 
@@ -26,11 +32,20 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def _warn_of_unread_schemas(repository: Repository, catalog: Catalog) -> None:
+    """The page shows such a schema's source in place of its fields, and does not say why."""
+    faults = (redacted_finding(fault) for event in catalog.events if event.schema for fault in event.schema.faults)
+    for file, line, cause in dict.fromkeys((one.file, one.line, one.message) for one in faults):
+        if own := file and repository.own_path(file):
+            print(printable(f"warning: {own}:{line or 1} cannot be read. {cause}"), file=sys.stderr)
+
+
 def _write_pages(repository: Repository) -> SiteSource:
     if repository.is_member:
         write_preview(repository, catalog := repository.load())
     else:
         catalog = generate_and_tell(repository.folder)
+    _warn_of_unread_schemas(repository, catalog)
     names = search_names(publishable(catalog, repository.tree))
     file = config_file(repository, catalog.settings.title)
     return SiteSource(file, lambda: names, has_own_templates(repository.tree))
@@ -45,5 +60,6 @@ def prepare_build(args: argparse.Namespace) -> SiteSource:
 
 
 def run(args: argparse.Namespace) -> int:
-    print(f"Built the site in {build_html(prepare_build(args), args.out and args.out.absolute())}")
+    with on_ending(signal.default_int_handler):
+        print(f"Built the site in {build_html(prepare_build(args), args.out and args.out.absolute())}")
     return 0

@@ -1,6 +1,7 @@
 """`eventbook serve`, as an open tab sees it."""
 
 import contextlib
+import os
 import shutil
 import signal
 import socket
@@ -127,6 +128,39 @@ def test_only_built_files_are_served(small):
             with contextlib.closing(HTTPConnection("127.0.0.1", preview.port, timeout=30)) as connection:
                 connection.request("GET", path)
                 assert connection.getresponse().status == 404, path
+
+
+def test_another_sites_name_is_refused(small):
+    with serving(small) as preview:
+        for host, status in {"localhost": 200, "[::1]": 200, "other.example": 403, "localhost.example": 403}.items():
+            with contextlib.closing(HTTPConnection("127.0.0.1", preview.port, timeout=30)) as connection:
+                connection.request("GET", "/catalog.json", headers={"Host": f"{host}:{preview.port}"})
+                assert connection.getresponse().status == status, host
+
+
+@pytest.mark.parametrize(
+    ("command", "send", "ending"),
+    [("serve", os.killpg, signal.SIGHUP), ("serve", os.kill, signal.SIGKILL), ("site", os.kill, signal.SIGTERM)],
+)
+def test_no_temporary_folder_outlasts_it(small, tmp_path_factory, command, send, ending):
+    temporary = tmp_path_factory.mktemp("temporary")
+    small.write("hook.py", "import time\ndef on_config(_):\n    print('Building', flush=True)\n    time.sleep(1)\n")
+    small.write("mkdocs.yml", small.read("mkdocs.yml") + "hooks: [hook.py]\n")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        arguments = [*EVENTBOOK, command, *(["--port", str(free.getsockname()[1])] if command == "serve" else [])]
+    options = {"cwd": small.root, "env": os.environ | {"TMPDIR": str(temporary)}, "start_new_session": True}
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, **options) as process:
+        assert b"Building\n" in process.stdout
+        assert os.listdir(temporary)
+        send(process.pid, ending)
+        process.communicate(timeout=60)  # the output ends with the last of its processes
+    assert os.listdir(temporary) == []
+
+
+def test_a_schema_that_is_shown_as_source_gets_its_cause(repo):
+    repo.event("Placed", None)
+    repo.write("contracts/events/Placed.proto", 'syntax = "proto3";\nmessage {')
+    assert "warning: contracts/events/Placed.proto:2 cannot be read." in repo.ok("site").err
 
 
 def fetched(preview, path):

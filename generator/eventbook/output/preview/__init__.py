@@ -58,7 +58,7 @@ class _Session:
         self._server.change(is_building=True)
         self._wait.enter_context(progress.phase("Building the preview"))
         try:
-            self._draft = self._drafts.next(changed, self._watcher.own_files)
+            self._draft = self._drafts.next(changed, self._watcher.own_files, self._server.open_page)
         except Exception as error:
             self._has_failed = True
             self._report(described(error))

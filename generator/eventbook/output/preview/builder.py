@@ -5,6 +5,7 @@ Each build has a folder of its own, so one that fails or is given up leaves the 
 
 import logging
 import multiprocessing
+import os
 import shutil
 import signal
 import threading
@@ -23,10 +24,12 @@ from eventbook.output.html import SiteSource, as_preview, mkdocs_messages, read_
 from eventbook.output.mkdocs_plugins import PREFIX
 from eventbook.output.preview.problems import described
 from eventbook.output.preview.watcher import Listing, listing
+from eventbook.output.signals import on_ending
 from eventbook.render.marker import SITE
 
 _MOST_MESSAGES = 1000
 _LONGEST_STOP_SECONDS = 30
+_NICENESS = 5  # a draft then gets three quarters of a shared core, and a busy machine still does not starve the build
 
 
 class Built(NamedTuple):
@@ -68,7 +71,7 @@ class Builder:
         context = multiprocessing.get_context("spawn")  # this process has threads, so it cannot fork
         (requests, self._requests), (outcomes, sender) = context.Pipe(duplex=False), context.Pipe(duplex=False)
         self._process = context.Process(target=_work, args=(self._job, requests, sender))
-        with requests, sender, _without_interrupts():  # it inherits that, and ends when its pipe is closed
+        with requests, sender, on_ending(signal.SIG_IGN):  # it inherits that, and ends when its pipe is closed
             self._process.start()
         self._has_ended = False
         threading.Thread(target=self._listen, args=(outcomes,), daemon=True).start()
@@ -98,15 +101,6 @@ class Builder:
             self._process.kill()
 
 
-@contextmanager
-def _without_interrupts() -> Iterator[None]:
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGINT, handler)
-
-
 class _Overtaken(BaseException):
     """There is a newer request, or the preview has ended. MkDocs would log an `Exception` as a page's fault."""
 
@@ -123,6 +117,8 @@ class _GiveWay(BasePlugin):  # type: ignore[no-untyped-call, type-arg]
 
 
 def _work(job: Job, requests: Connection, outcomes: Connection) -> None:
+    if hasattr(os, "nice"):  # Windows lacks it
+        os.nice(_NICENESS)
     worker = _Worker(job, _GiveWay(requests))
     with suppress(EOFError, BrokenPipeError):
         while True:
@@ -130,6 +126,7 @@ def _work(job: Job, requests: Connection, outcomes: Connection) -> None:
             if not requests.poll():
                 with suppress(_Overtaken):
                     outcomes.send(Outcome(number, *worker.run(shown)))
+    shutil.rmtree(job.folder, ignore_errors=True)  # the preview cannot, if it was killed
     worker.close()
 
 

@@ -1,21 +1,41 @@
 """Shows MkDocs the files of site/ as they will be, before any of them is generated."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, cached_property
 
 from mkdocs.config.defaults import MkDocsConfig
 from mkdocs.structure.files import File, Files, InclusionLevel, file_sort_key, set_exclusions
 
 from eventbook.render.marker import SITE
-from eventbook.render.site import SiteFiles
 
 
 def _is_served(file: File) -> bool:
     return file.inclusion is not InclusionLevel.EXCLUDED
 
 
+class PartlyLoaded(Mapping[str, bytes]):
+    """These are the generated files of a catalog that is right for one page. Any other page loads the rest first."""
+
+    def __init__(self, site: Mapping[str, bytes], page: str, whole: Callable[[], Mapping[str, bytes]]) -> None:
+        self._site, self._page, self._whole = site, page, cache(whole)
+
+    def __getitem__(self, path: str) -> bytes:
+        if path != self._page and not path.startswith(f"{SITE}/assets/"):  # no asset depends on a schema
+            self._site = self._whole()
+        return self._site[path]
+
+    def __contains__(self, path: object) -> bool:
+        return path in self._site
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._site)
+
+    def __len__(self) -> int:
+        return len(self._site)
+
+
 class GeneratedFile(File):
-    def __init__(self, path: str, config: MkDocsConfig, site: SiteFiles) -> None:
+    def __init__(self, path: str, config: MkDocsConfig, site: Mapping[str, bytes]) -> None:
         super().__init__(path, config.docs_dir, config.site_dir, config.use_directory_urls)
         self._site = site
 
@@ -31,7 +51,9 @@ class GeneratedFile(File):
 class DraftFiles(Files):
     """A generated file joins it only when something asks for it, so a page costs the same in a catalog of any size."""
 
-    def __init__(self, config: MkDocsConfig, site: SiteFiles, own: Iterable[str], of_the_theme: Iterable[File]) -> None:
+    def __init__(
+        self, config: MkDocsConfig, site: Mapping[str, bytes], own: Iterable[str], of_the_theme: Iterable[File]
+    ) -> None:
         """`own` has the paths, from the repository's root, of the files that a person put in site/."""
         self._config, self._site = config, site
         paths = (path.removeprefix(f"{SITE}/") for path in own if path not in site)

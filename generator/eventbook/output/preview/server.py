@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sys
 import threading
 from contextlib import suppress
@@ -18,6 +19,7 @@ from eventbook.output.preview.draft import NOT_FOUND_PAGE, Draft, NotYet
 from eventbook.render.templates import TEMPLATES
 
 _HOST = "127.0.0.1"
+_OWN_NAME = re.compile(r"(([\w-]+\.)*localhost|[0-9.]+|\[[0-9a-f:]+\])(:[0-9]+)?", re.IGNORECASE)
 _SCRIPT, _NEWS = "/.eventbook/live.js", "/.eventbook/news"
 _LONGEST_WAIT_SECONDS = 30
 _NO_PAGE = b'<!doctype html><html lang="en"><title>eventbook</title><body><p>There is no page here yet.</p></body>'
@@ -45,6 +47,8 @@ class Server(ThreadingHTTPServer):
             raise UsageError(refusal, port=port, cause=error.strerror) from None
         self.origin = f"http://{_HOST}:{port}"
         self.state = _State(uuid4().hex, uuid4().hex)
+        self.open_page = ""
+        """This is the path, in the built site, of the page that a browser asked for last."""
         self._changed = threading.Condition()
 
     def __enter__(self) -> Self:
@@ -85,13 +89,20 @@ class Server(ThreadingHTTPServer):
             super().handle_error(request, client_address)
 
 
+def _is_this_machine(host: str) -> bool:
+    """Another site could point its own name at this machine, and its script could then read the catalog."""
+    return _OWN_NAME.fullmatch(host) is not None
+
+
 class _Handler(SimpleHTTPRequestHandler):
     server: Server
 
     def do_GET(self) -> None:
         address, state = urlsplit(self.path), self.server.state
         path, pages = address.path, state.draft or state.built
-        if path == _NEWS:
+        if not _is_this_machine(self.headers.get("Host", _HOST)):
+            self._send(HTTPStatus.FORBIDDEN, "text/plain", f"Open {self.server.origin} instead.".encode())
+        elif path == _NEWS:
             state = self.server.state_after(address.query)
             news = {"id": state.id, "build": state.build, "problem": state.problem}
             self._send(HTTPStatus.OK, "application/json", json.dumps(news).encode())
@@ -120,6 +131,7 @@ class _Handler(SimpleHTTPRequestHandler):
         elif content is None:
             self._send_missing(state)
         elif name.endswith(".html"):
+            self.server.open_page = name
             self._send_page(HTTPStatus.OK, content, state)
         else:
             self._send(HTTPStatus.OK, self.guess_type(name), content)
