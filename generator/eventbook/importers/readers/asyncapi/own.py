@@ -11,16 +11,24 @@ from eventbook.importers.readers.extraction import Extractor
 from eventbook.importers.readers.options import Options
 from eventbook.importers.readers.sources import SourceFiles, value_at
 from eventbook.importers.values import add_sample, as_list, mapping, scalar, scalars
-from eventbook.loading.forms import format_schema
 from eventbook.loading.settings import LEVELS
 from eventbook.model import paths
 from eventbook.model.entry_keys import ENTRY_KEYS
 from eventbook.model.errors import FindingsError
 from eventbook.model.location import Location
-from eventbook.model.resources import EVENT, NAMED_KINDS, SERVICE, SETTINGS, TOPIC
+from eventbook.model.resources import NAMED_KINDS, TOPIC
 from eventbook.model.version import Version
 
-_RENAMED = {key.exported: key.name for key in ENTRY_KEYS} | {"x-reads": "fields"}
+
+def _exported(*names: str) -> dict[str, str]:
+    """`replayGuard` is exported as `x-replay-guard`."""
+    return {"x-" + re.sub("[A-Z]", r"-\g<0>", name).lower(): name for name in names}
+
+
+_OF_AN_ENTRY = {key.exported: key.name for key in ENTRY_KEYS if key.exported} | _exported("owners", "alsoOn")
+_OF_THE_CATALOG = _exported("classifications", "personalFrom")
+_OF_A_TOPIC = _exported("protocol", "retention", "partitions", "cleanup", "sharedBy", "owners")
+_OF_A_SUBSCRIPTION = _exported("group", "effect", "replayGuard", "toleratesUnknownValues") | {"x-reads": "fields"}
 _DERIVED = {
     *("x-event-version", "x-consumers", "x-highest-classification", "x-fields", "x-envelope"),
     *("x-service", "x-address", "x-generated-by", "x-team"),
@@ -32,13 +40,12 @@ _NAMES, _LISTS_OF_NAMES = ("owner", "topic", "domain", "group"), ("producers", "
 _COPIED_HEADERS = {"$ref": "#/components/schemas/.envelope-headers"}
 
 
-def _form(given: Any, known: dict[str, Any]) -> Form:
-    """`x-replay-guard` gives `replayGuard`. Other `x-` keys are the user's own."""
+def _form(given: Any, names: dict[str, str]) -> Form:
+    """`names` holds the `x-` keys that eventbook writes there. Any other is the user's own, and stays an `x-` key."""
     form: Form = {}
     for key, value in mapping(given).items():
         if key.startswith("x-") and key not in _DERIVED:
-            name = _RENAMED.get(key) or re.sub("-(.)", lambda found: found[1].upper(), key[2:])
-            form |= {name: value} if name in known["properties"] else own_extensions({key: value})
+            form |= {names[key]: value} if key in names else own_extensions({key: value})
     form |= {key: scalar(form[key]) for key in _NAMES if key in form}
     form |= {key: scalars(form[key]) for key in _LISTS_OF_NAMES if key in form}
     return stated({key: value for key, value in form.items() if value != _DEFAULTS.get(key)})
@@ -47,7 +54,7 @@ def _form(given: Any, known: dict[str, Any]) -> Form:
 def read_own(files: SourceFiles, root: Location, outline: Outline, imported: Imported, options: Options) -> None:
     document = root.source.data
     info = mapping(document.get("info"))
-    settings = _form(info, format_schema(SETTINGS.name))
+    settings = _form(info, _OF_THE_CATALOG)
     if "classifications" not in settings and settings.get("personalFrom") == "pii":
         del settings["personalFrom"]
     imported.settings |= stated(version=scalar(info.get("version"))) | settings
@@ -65,7 +72,7 @@ def read_own(files: SourceFiles, root: Location, outline: Outline, imported: Imp
         with outline.reporting(f"The description of `{address}`"):
             given = read_topic(files, channel, {})
             topic = stated({key: given.get(key) for key in ("title", "description", "parameters")})
-            imported.named[TOPIC][address] = topic | _form(value_at(channel), format_schema(TOPIC.name))
+            imported.named[TOPIC][address] = topic | _form(value_at(channel), _OF_A_TOPIC)
     roles = mapping(info.get("x-envelope"))
     reader = _Reader(files, imported, roles if roles and options.takes_envelope(roles) else {})
     for message in outline.messages.values():
@@ -96,13 +103,13 @@ class _Reader:
                 operation = mapping(value_at(use.operation.where))
                 subscription = {"event": event.type, "version": version.value}
                 subscription |= stated(description=operation.get("description"))
-                subscription |= _form(operation, format_schema(SERVICE.name)["properties"]["consumes"]["items"])
+                subscription |= _form(operation, _OF_A_SUBSCRIPTION)
                 name = scalar(operation.get("x-service")) or self._imported.name
                 service = self._imported.services.setdefault(name, {})
                 service.setdefault("consumes", []).append(subscription)
 
     def _entry(self, given: dict[str, Any], address: str | None) -> Form:
-        entry = _form(given, format_schema(EVENT.name))
+        entry = _form(given, _OF_AN_ENTRY)
         if entry.get("retention") == self._imported.named[TOPIC].get(address or "", {}).get("retention"):
             entry.pop("retention", None)
         content_type, label = given.get("contentType"), f"{given['name']} v{given['x-event-version']}"
