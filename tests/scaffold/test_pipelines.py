@@ -86,7 +86,7 @@ class Runner:
 def test_the_gate_runs_on_requests_and_pushes(tmp_path, system, folder):
     ci = Runner(tmp_path, system, folder)
     assert ci.run().returncode == 0
-    assert ci.clone.read("pip-arguments") == f"-m pip install --quiet eventbook @ {SOURCE}\n"
+    assert ci.clone.read("pip-arguments") == f"-P -m pip install --quiet eventbook @ {SOURCE}\n"
     before = ci.head()
 
     ci.origin.git("switch", "-qc", "feature")

@@ -4,4 +4,4 @@ if [ -z "$from" ]; then
   echo "Set the CI variable EVENTBOOK_SOURCE to eventbook's source: git+https://HOST/PATH@COMMIT, or a wheel's URL." >&2
   exit 2
 fi
-python -m pip install --quiet "eventbook @ $from"
+python -P -m pip install --quiet "eventbook @ $from" # with -P, no file of this repository can stand in for pip
