@@ -1,6 +1,6 @@
 """A member sees the hub that it has synced, with its own files in place of the hub's copy of them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -57,7 +57,7 @@ class Membership(Repository):
         self._hub = hub
         self.tree = self._view = MemberView(hub, self._name, self.own)
         self._remarks: dict[str, Finding] = {}
-        self._lacks_consumers = False
+        self._lacks_consumers = self._is_new_here = False
 
     def seen_with(self, own: FileTree) -> FileTree:
         return MemberView(self._hub, self._name, own)
@@ -104,6 +104,7 @@ class Membership(Repository):
             earlier = named_hub(own, own.contract_files())
         except FindingsError:
             earlier = None  # the change may be what mends it
+        self._is_new_here = not earlier or earlier.hub != self._named.hub
         if earlier and earlier.hub != self._named.hub:
             message = (
                 "The change names another hub, ref or member, and so other rules and consumers. The base has {hub}."
@@ -170,7 +171,14 @@ class Membership(Repository):
         is_unlisted = self._head and self._name not in self._head.settings.members
         unlisted = " The hub does not list it yet, so no other member sees it." if is_unlisted else ""
         wording = Phrase(template, member=self._name, hub=self._hub.remote, commit=self._hub.commit, unlisted=unlisted)
-        return [*self._remarks.values(), Finding("hub-commit", "info", wording)]
+        return [*self._remarks.values(), *self._new_registry(), Finding("hub-commit", "info", wording)]
+
+    def _new_registry(self) -> Iterator[Finding]:
+        """Both sides of a change lie in the new hub, so the gate itself sees no change in the registry."""
+        registry = self._head and self._head.settings.registry
+        if self._is_new_here and registry and registry.url:
+            template = "With this hub, `eventbook publish` sends this repository's credentials to `{url}`."
+            yield self._about_the_hub("registry-changed", Phrase(template, url=registry.url))
 
     def shown(self, findings: Iterable[Finding]) -> list[Finding]:
         """Each is put at a file of this member. One that lies elsewhere says where."""
