@@ -133,6 +133,13 @@ def test_keys_and_levels(work, registry):
     assert (len(work.events()), "`mail-key`" in out, "default level" in out) == (2, True, True)
 
 
+def test_a_subject_that_the_registry_does_not_check_stays_under_the_gate(work, registry):
+    registry.register("orders-value", avro("Placed", total="long"), "AVRO")
+    registry.set_level("orders-value", "NONE")
+    assert "the gate keeps `full` for: `orders-value`" in " ".join(adopt(work, registry).split())
+    assert "compatibility" not in work.yaml("events/placed-v1.event.yaml")
+
+
 def test_importing_again_follows_the_registry_and_keeps_edits(work, registry):
     registry.register("orders-value", avro("Placed", total="long"), "AVRO")
     registry.register("mail-value", avro("Sent", total="long"), "AVRO")

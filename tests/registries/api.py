@@ -46,8 +46,9 @@ class Api:
                 return self.shown(self.find(self.versions(subject, deleted), body) or self.missing(40403, "Schema"))
             case "POST", "subjects", subject, "versions":
                 return {"id": self.register(subject, body)}
-            case "POST", "compatibility", "subjects", subject, "versions", version:
-                found = self.objections(subject, body, [self.version(subject, version)])
+            case "POST", "compatibility", "subjects", subject, "versions", *version:
+                against = [self.version(subject, *version)] if version else self.to_follow(subject)
+                found = self.objections(subject, body, against)
                 return {"is_compatible": not found} | ({"messages": found} if query.get("verbose") == "true" else {})
             case "GET", "schemas", "ids", number, *rest if rest in ([], ["versions"]):
                 if not 0 < int(number) <= len(self.schemas):
@@ -141,14 +142,17 @@ class Api:
             found += [] if level.startswith("BACKWARD") else schemas.objections(schema_type, old, new)
         return found
 
+    def to_follow(self, subject):
+        live = [one for one in self.subjects.get(subject, ()) if not one.deleted]
+        return live if self.levels.get(subject, self.levels[None]).endswith("TRANSITIVE") else live[-1:]
+
     def register(self, subject, body):
         own = self.subjects.get(subject, [])
         live = [one for one in own if not one.deleted]
         if found := self.find(live, body):
             return found.id
         self.must_be_writable(subject)
-        transitive = self.levels.get(subject, self.levels[None]).endswith("TRANSITIVE")
-        if reasons := self.objections(subject, body, live if transitive else live[-1:]):
+        if reasons := self.objections(subject, body, self.to_follow(subject)):
             raise ApiError(409, f"Schema being registered is incompatible with an earlier schema, details: {reasons}")
         kept = {
             key: body[key] for key in ("schema", "schemaType", "references") if body.get(key) not in (None, [], "AVRO")

@@ -3,7 +3,8 @@
 import contextlib
 import json
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+from socketserver import ThreadingTCPServer
 from typing import NamedTuple
 from urllib.parse import parse_qsl, quote, unquote, urlsplit
 
@@ -56,7 +57,8 @@ class Request(NamedTuple):
     @property
     def writes(self):
         path = urlsplit(self.path).path
-        return self.method in ("PUT", "DELETE") or (self.method == "POST" and path.endswith("/versions"))
+        registers = self.method == "POST" and path.endswith("/versions") and "/compatibility/" not in path
+        return registers or self.method in ("PUT", "DELETE")
 
 
 class Reply(NamedTuple):
@@ -78,7 +80,7 @@ class StandIn(Handle):
         self.server.stand_in = self
         if tls:
             self.server.socket = tls.wrap_socket(self.server.socket, server_side=True)
-        super().__init__(f"{'https' if tls else 'http'}://127.0.0.1:{self.server.server_port}{base}")
+        super().__init__(f"{'https' if tls else 'http'}://127.0.0.1:{self.server.server_address[1]}{base}")
         threading.Thread(target=self.server.serve_forever, args=[0.01], daemon=True).start()
 
     def close(self):
@@ -99,7 +101,10 @@ class StandIn(Handle):
             return Reply(error.status, error.body)
 
 
-class _Server(ThreadingHTTPServer):
+class _Server(ThreadingTCPServer):
+    """An `HTTPServer` would look up its own name."""
+
+    daemon_threads = True
     request_queue_size = 64
 
 

@@ -123,15 +123,16 @@ def test_what_is_no_registrys_url_is_refused(catalog, url):
     assert "The registry's URL" in failure(catalog, "--registry", url)
 
 
-def test_credentials_do_not_go_over_plain_http_to_another_machine():
-    """Nothing is sent: a client connects only when it is asked something."""
+def test_credentials_do_not_go_over_plain_http_to_another_machine(stand_in, monkeypatch):
+    """The server is on loopback, and is taken for another machine."""
+    monkeypatch.setattr(connection, "is_loopback", lambda url: False)
     login = {"EVENTBOOK_REGISTRY_TOKEN": SECRET}
     with pytest.raises(RegistryError, match="plain HTTP"):
-        Registry("http://registry.invalid", login)
+        Registry(stand_in.url, login)
     for url, variables in (
-        ("http://registry.invalid", {}),
-        ("http://registry.invalid", login | {"EVENTBOOK_REGISTRY_ALLOW_HTTP": "1"}),
-        ("https://registry.invalid", login),
+        (stand_in.url, {}),
+        (stand_in.url, login | {"EVENTBOOK_REGISTRY_ALLOW_HTTP": "1"}),
+        (stand_in.url.replace("http", "https"), login),
     ):
         with Registry(url, variables) as client:
             assert client.url == url

@@ -92,6 +92,23 @@ def test_one_incompatible_subject_stops_every_write(repo, registry, language, op
     assert "(no reason)" not in result.err
 
 
+def test_a_schema_that_is_invalid_there_stops_every_write_also_in_a_new_subject(repo, registry):
+    settings(repo, registry)
+    repo.event("a-first", closed(id="string"), schemaRef="a")
+    order(repo, "avro")
+    repo.write("contracts/events/order-placed-v1.avsc", record() | {"namespace": "shop.order-placed"})
+    result = repo.run("publish")
+    assert (result.status, "registry-refuses" in result.err, registry.contents()) == (1, True, {})
+
+
+def test_a_dry_run_says_that_the_second_new_version_was_not_judged(repo, registry):
+    settings(repo, registry, "topic")
+    order(repo, "json")
+    order(repo, "json", 2, note=True)
+    assert "takes `OrderPlaced v2`: it can compare two new" in repo.ok("publish", "--dry-run").err
+    assert repo.ok("publish").err == ""
+
+
 def test_a_field_added_to_an_open_object_is_refused_and_the_way_out_works(repo, registry):
     settings(repo, registry)
     repo.event("a", {"type": "object", "properties": {"id": {"type": "string"}}}, schemaRef="a")

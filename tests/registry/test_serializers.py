@@ -59,9 +59,9 @@ def id_sent(*arguments):
     return int.from_bytes(sent(*arguments)[1:5])
 
 
-def sent(repo, registry, language, strategy, text=None, message=None):
+def sent(repo, registry, language, strategy, text=None, message=None, more=None):
     client = confluent.SchemaRegistryClient({"url": registry.url})
-    options = {"auto.register.schemas": False, "subject.name.strategy": STRATEGIES[strategy]}
+    options = {"auto.register.schemas": False, "subject.name.strategy": STRATEGIES[strategy], **(more or {})}
     message = message or {"order_id": "7"}
     if language == "json":
         serializer = JSONSerializer(text or repo.read(f"{STEM}.schema.json"), client, conf=options)
@@ -91,6 +91,15 @@ def test_a_serializer_finds_the_schema_by_the_contracts_own_file(repo, registry,
     assert registry.contents() == before
     catalog = eventbook.load(repo.root, registry=registry.url)
     assert catalog.read(sent(repo, registry, language, strategy), topic="orders").message["order_id"] == "7"
+
+
+@pytest.mark.parametrize("file", [f"{STEM}.proto", "contracts/events/shop/money.proto"])
+def test_with_proto2_a_serializer_takes_the_latest_version(repo, registry, file):
+    settings(repo, registry, "topic")
+    order(repo, "protobuf")
+    repo.write(file, re.sub(r"(?m)^  ", "  optional ", repo.read(file).replace("proto3", "proto2")))
+    published = rows(repo.ok("publish"))[-1]
+    assert id_sent(repo, registry, "protobuf", "topic", None, None, {"use.latest.version": True}) == int(published.id)
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)

@@ -1,6 +1,7 @@
 """How subjects are named, linted, shown and judged. None of it needs a registry."""
 
 import json
+import shutil
 
 import pytest
 
@@ -55,6 +56,7 @@ def test_without_a_registry_nothing_has_a_subject(repo):
         ({"subjects": "topic"}, {"topic": None}, "no `topic`"),
         ({"subjects": "topic-record"}, {"topic": "orders.{region}"}, "placeholder"),
         ({"subjects": "topic"}, {"subject": "__GLOBAL"}, "no registry takes"),
+        *(({"subjects": "topic"}, {"subject": one}, "no registry takes") for one in (":.eu:", ":.eu", ":.:*")),
         ({"subjects": "topic"}, {"subject": "a\tb"}, "no registry takes"),
     ],
 )
@@ -186,6 +188,15 @@ def test_an_avro_schema_is_printed_whole(repo):
     assert json.loads(repo.ok("publish", "--print", "a").out)["fields"][0]["type"] == money
 
 
-def test_a_users_own_key_for_the_subject_stays_in_asyncapi(repo):
-    order(repo, "avro", **{"x-subject": "mine"})
-    assert "x-subject: mine" in repo.ok("asyncapi").out
+def test_a_users_own_keys_stay_their_own_through_asyncapi_and_back(repo, tmp_path):
+    repo.write("contracts/catalog.yaml", {"x-registry": {"url": "http://127.0.0.1:1"}})
+    order(repo, "avro", subject="stated", **{"x-subject": "mine", "x-title": "Mine"})
+    (document := tmp_path / "asyncapi.yaml").write_text(repo.ok("asyncapi").out)
+    shutil.rmtree(repo.root / "contracts")
+    repo.ok("import", document)
+    lines = [
+        line for path in repo.snapshot("contracts") if path.endswith(".yaml") for line in repo.read(path).split("\n")
+    ]
+    assert {"x-subject: mine", "x-title: Mine"} <= set(lines)
+    keys = {line.partition(":")[0] for line in lines}
+    assert keys & {"registry", "x-registry", "subject"} == {"x-registry", "subject"}

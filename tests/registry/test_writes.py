@@ -31,7 +31,7 @@ def three(repo, stand_in):
 def test_every_question_comes_before_the_first_write_and_a_second_run_makes_none(three, stand_in):
     three.ok("publish")
     kinds = ["write" if one.writes else "ask" for one in stand_in.requests if one.writes or "compatibility" in one.path]
-    assert kinds == ["ask"] * 3 + ["write"] * 3
+    assert kinds == ["ask"] * 6 + ["write"] * 3
     stand_in.requests.clear()
     three.ok("publish")
     assert [one.path for one in stand_in.requests if one.writes] == []
@@ -78,6 +78,19 @@ def test_a_schema_that_the_registry_cannot_read_stops_every_write(three, stand_i
     stand_in.intercept = lambda one: refusal if one.method == "POST" and "order.v3" in one.path else None
     result = three.run("publish")
     assert (result.status, "too modern [registry-refuses]" in result.err, stand_in.contents()) == (1, True, {})
+
+
+def test_a_long_refusal_keeps_its_end_where_confluent_gives_the_reason(three, stand_in):
+    said = f"Invalid schema {{schema={'x' * 5000}}} with refs [] of type AVRO, details: Illegal character in: a-b"
+    stand_in.intercept = lambda one: one.method == "POST" and Reply(422, {"error_code": 42201, "message": said})
+    error = three.run("publish").err
+    assert ("details: Illegal character in: a-b" in error, "x" * 1000 in error) == (True, False)
+
+
+@pytest.mark.parametrize("reply", [Reply(404, b'"Not Found"'), Reply(405, {"error_code": 405})])
+def test_a_registry_may_lack_the_question_that_needs_no_version(three, stand_in, reply):
+    stand_in.intercept = lambda one: one.path.startswith("/compatibility") and one.path.endswith("/versions") and reply
+    assert [row.state for row in rows(three.ok("publish"))] == ["added"] * 3
 
 
 def test_a_read_only_registry_can_be_checked_and_says_why_it_cannot_be_written(three, stand_in):
@@ -133,15 +146,10 @@ def test_a_secret_in_a_schema_never_reaches_the_registry(repo, stand_in, languag
     repo.ok("publish")
     sent = [json.loads(one.body)["schema"] for one in stand_in.requests if one.body]
     texts = [base64.b64decode(one).decode("latin-1") if language == "protobuf" else one for one in sent]
-    assert ["hunter2" in text for text in texts if "db.example.com" in text] == [False] * 2 + [False] * (
-        language != "protobuf"
-    )
+    assert {"hunter2" in text for text in texts if "db.example.com" in text} == {False}
 
 
-def test_a_member_publishes_its_own_events_and_its_hub_finds_them_there(tmp_path, stand_in):
-    firm = company.start(tmp_path)
-    firm.settings["registry"] = {"url": stand_in.url, "subjects": "record"}
-    firm.save()
+def test_a_member_publishes_its_own_events_and_its_hub_finds_them_there(firm):
     firm.hub.event("HubOpened", closed(id="string"), owner="portal")
     firm.publish()
     firm.ordering.ok("init", "--hub", firm.hub.root.as_uri(), "--member", "ordering")
@@ -149,6 +157,40 @@ def test_a_member_publishes_its_own_events_and_its_hub_finds_them_there(tmp_path
     assert states(firm.ordering.ok("publish")) == [("added", "OrderPlaced", "1")]
     assert states(firm.hub.ok("publish")) == [("added", "HubOpened", "1"), ("present", "OrderPlaced", "1")]
     assert "eventbook-publish.yml" in firm.ordering.ok("init", "--ci", "github").out
+
+
+@pytest.fixture
+def firm(tmp_path, stand_in):
+    firm = company.start(tmp_path)
+    firm.settings["registry"] = {"url": stand_in.url, "subjects": "record"}
+    firm.save()
+    firm.publish()
+    return firm
+
+
+@pytest.mark.parametrize("name", ["AisleOpened", "ZoneOpened"])
+def test_a_member_does_not_write_to_anothers_subject(firm, stand_in, name):
+    firm.billing.ok("init", "--hub", firm.hub.root.as_uri(), "--member", "billing")
+    firm.billing.ok("sync")
+    firm.billing.event(name, closed(id="string"), owner="billing", subject="OrderPlaced")
+    result = firm.billing.run("publish")
+    assert (result.status, "subject-conflict" in result.err, stand_in.requests) == (1, True, [])
+
+
+def test_a_change_of_hub_is_flagged_with_the_registry_that_it_brings(firm, stand_in):
+    def flagged():
+        firm.ordering.ok("sync")
+        findings = firm.ordering.run("check", "--against", "HEAD", "--format", "json").findings
+        return [stand_in.url in one["message"] for one in findings if one["rule"] == "registry-changed"]
+
+    firm.ordering.ok("init", "--hub", firm.hub.root.as_uri(), "--member", "ordering")
+    assert flagged() == [True]
+    firm.ordering.commit()
+    assert flagged() == []
+    firm.hub.git("branch", "other")
+    hub = {"git": firm.hub.root.as_uri(), "ref": "other", "member": "ordering"}
+    firm.ordering.write("contracts/catalog.yaml", {"hub": hub})
+    assert flagged() == [True]
 
 
 def test_no_other_command_touches_a_registry(example, stand_in, tmp_path):

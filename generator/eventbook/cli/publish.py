@@ -99,6 +99,9 @@ def _obstacles(source: Repository, catalog: Catalog) -> list[Finding]:
 
 def _stops(source: Repository, hit: Hit) -> bool:
     """Other lint errors, such as a sunset that has passed, say nothing against a schema. The gate reports them."""
+    if hit.rule.id == "subject-conflict":  # it is reported at only one of the two events
+        events = (hit.event, hit.wording.arguments["usual"])
+        return any(isinstance(one, Event) and source.answers_for(one.location.file) for one in events)
     if not hit.event or not source.answers_for(hit.event.location.file):
         return False
     if hit.rule.id == "secret-in-contract":

@@ -1,5 +1,6 @@
 """Holds what catalog.yaml says of a schema registry."""
 
+import re
 from typing import Literal, NamedTuple
 
 from eventbook.model.finding import Direction
@@ -16,6 +17,16 @@ class RegistrySettings(NamedTuple):
     @property
     def names_records(self) -> bool:
         return self.subjects in ("record", "topic-record")
+
+
+def context_of(subject: str) -> str:
+    """Gives the `:.eu:` with which a subject in one of Confluent's contexts starts, or else nothing."""
+    found = re.match(r":\.[^:]*:", subject)
+    return found[0] if found else ""
+
+
+def without_context(subject: str) -> str:
+    return subject.removeprefix(context_of(subject))
 
 
 def directions_of(level: str) -> frozenset[Direction]:

@@ -1,8 +1,8 @@
 """Holds the calls of Confluent's Schema Registry API that eventbook makes. None of them deletes."""
 
 import os
-import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from graphlib import CycleError, TopologicalSorter
 from typing import Literal, Self, TypeVar
 from urllib.parse import quote
@@ -10,15 +10,15 @@ from urllib.parse import quote
 import msgspec
 
 from eventbook.model import limits
+from eventbook.model.registry import context_of
 from eventbook.model.writers import SchemaId, WriterSchema
 from eventbook.registry.connection import Connection
-from eventbook.registry.errors import Refusal, RegistryError
+from eventbook.registry.errors import Refusal, RegistryError, UnknownCall
 from eventbook.schemas.languages import BY_REGISTRY_TYPE
 
 T = TypeVar("T")
 
 _PAGE = 1_000
-_CONTEXT = re.compile(r":\.[^:]*:")
 
 
 class Reference(msgspec.Struct, frozen=True):
@@ -121,25 +121,7 @@ class Registry:
         return WriterSchema(language.name if language else self._connection.plain(schema_type), text.schema, references)
 
     def referenced(self, text: Text) -> dict[str, Stored]:
-        """Gives all that a schema refers to, however indirectly, by name. Each comes after those that it needs.
-
-        Where one name stands for two versions, the one that is nearer to the schema counts.
-        """
-        found: dict[str, Stored] = {}
-        holders = [text]
-        for holder in holders:
-            for reference in holder.references or ():
-                if reference.name not in found:
-                    found[reference.name] = self._at(Place(_beside(holder, reference.subject), reference.version))
-                    holders.append(found[reference.name])
-            if len(found) > limits.REGISTRY_REFERENCES:
-                template = "A schema at {url} has more references than the limit of {limit:,}."
-                raise RegistryError(template, url=self.url, limit=limits.REGISTRY_REFERENCES)
-        needs = {name: [one.name for one in stored.references or ()] for name, stored in found.items()}
-        try:
-            return {name: found[name] for name in TopologicalSorter(needs).static_order()}
-        except CycleError:
-            return found  # JSON Schema allows a circle, and has no need of an order
+        return all_referenced(text, lambda place, _: self._at(place))
 
     def _at(self, place: Place) -> Stored:
         if place not in self._by_place:
@@ -153,7 +135,19 @@ class Registry:
         """Gives the version that the registry takes for the same schema, as it does for a serializer."""
         return self._found("POST", f"subjects/{_segment(subject)}", Stored, text)
 
-    def objections(self, subject: str, text: Text, version: int | Literal["latest"]) -> list[str]:
+    def try_out(self, subject: str, text: Text) -> None:
+        """Raises `Refusal` if the registry cannot read the schema. The subject need not exist."""
+        path = f"compatibility/subjects/{_segment(subject)}/versions"
+        try:
+            self._connection.ask("POST", f"{path}/latest", _Verdict, text)
+        except Refusal as refusal:
+            if not refusal.is_missing:
+                raise
+            if refusal.lacks_the_subject:  # then it may not have looked at the schema
+                with suppress(UnknownCall):  # not every registry has the call that needs no version
+                    self._found("POST", path, _Verdict, text)
+
+    def objections(self, subject: str, text: Text, version: int) -> list[str]:
         """Gives the registry's reasons why the schema cannot follow that version, at the subject's level."""
         path = f"compatibility/subjects/{_segment(subject)}/versions/{version}"
         # Asked for its reasons at once, Confluent would call a schema that it cannot read incompatible.
@@ -197,6 +191,29 @@ class Registry:
         raise RegistryError(template, url=self.url, limit=limits.FILE_VALUES)
 
 
+def all_referenced(text: Text, fetch: Callable[[Place, Text], Stored]) -> dict[str, Stored]:
+    """Gives all that a schema refers to, however indirectly, by name. Each comes after those that it needs.
+
+    `fetch` is given a place, and the schema that refers to it. Where one name stands for two versions, the one that is
+    nearer to `text` counts.
+    """
+    found: dict[str, Stored] = {}
+    holders = [text]
+    for holder in holders:
+        for reference in holder.references or ():
+            if reference.name not in found:
+                found[reference.name] = fetch(Place(_beside(holder, reference.subject), reference.version), holder)
+                holders.append(found[reference.name])
+            if len(found) > limits.REGISTRY_REFERENCES:
+                template = "A registered schema has more references than the limit of {limit:,}."
+                raise RegistryError(template, limit=limits.REGISTRY_REFERENCES)
+    needs = {name: [one.name for one in stored.references or ()] for name, stored in found.items()}
+    try:
+        return {name: found[name] for name in TopologicalSorter(needs).static_order()}
+    except CycleError:
+        return found  # JSON Schema allows a circle, and has no need of an order
+
+
 def _segment(subject: str) -> str:
     """A name of dots alone would be a step in the path."""
     return quote(subject, safe="") if subject.strip(".") else subject.replace(".", "%2E")
@@ -214,5 +231,4 @@ def _unless_missing(refusal: Refusal, missing: T) -> T:
 
 def _beside(text: Text, subject: str) -> str:
     """A reference that names no context is in the context of the schema that has it."""
-    context = _CONTEXT.match(text.subject) if isinstance(text, Stored) else None
-    return context[0] + subject if context and not _CONTEXT.match(subject) else subject
+    return context_of(text.subject) + subject if isinstance(text, Stored) and not context_of(subject) else subject

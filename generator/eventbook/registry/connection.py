@@ -12,10 +12,10 @@ import httpx
 import msgspec
 
 from eventbook.model import limits
-from eventbook.model.words import Phrase, Words, shortened
+from eventbook.model.words import Phrase, Words
 from eventbook.registry.address import is_loopback, is_same_server, parse_address
 from eventbook.registry.credentials import PREFIX, Credentials
-from eventbook.registry.errors import Refusal, RegistryError
+from eventbook.registry.errors import Refusal, RegistryError, UnknownCall
 
 T = TypeVar("T")
 
@@ -29,6 +29,9 @@ PATIENCE_SECONDS = 300.0
 _REDIRECTS = 10
 _MEDIA_TYPE = "application/vnd.schemaregistry.v1+json"
 _PASSING = (httpx.codes.REQUEST_TIMEOUT, httpx.codes.TOO_MANY_REQUESTS)
+_NO_SUCH_CALL = (httpx.codes.NOT_FOUND, httpx.codes.METHOD_NOT_ALLOWED)
+_QUOTED_START, _QUOTED_END = 400, 250
+"""A long answer is cut in its middle, since Confluent repeats the whole schema before it says what is wrong."""
 
 
 class _ErrorBody(msgspec.Struct):
@@ -99,10 +102,12 @@ class Connection:
     def plain(self, text: str) -> str:
         """Makes the registry's words fit to print: one line, with no control character and no credential."""
         printable = "".join(one if one.isprintable() else " " for one in self._credentials.hidden_in(text))
-        return shortened(" ".join(printable.split()), 600)
+        line = " ".join(printable.split())
+        is_long = len(line) > _QUOTED_START + _QUOTED_END
+        return f"{line[:_QUOTED_START]}…{line[-_QUOTED_END:]}" if is_long else line
 
-    def _failure(self, cause: Words) -> RegistryError:
-        return RegistryError("The registry at {url} {cause}.", url=self.url, cause=cause)
+    def _failure(self, cause: Words, kind: type[RegistryError] = RegistryError) -> RegistryError:
+        return kind("The registry at {url} {cause}.", url=self.url, cause=cause)
 
     def _send(self, method: str, url: httpx.URL, content: bytes | None) -> _Answer:
         headers = {} if content is None else {"Content-Type": _MEDIA_TYPE}
@@ -168,8 +173,9 @@ class Connection:
             if self._credentials.given:
                 template = "{said}. It does not accept the credentials in the variables {prefix}*"
             raise self._failure(Phrase(template, said=said, prefix=PREFIX))
-        if error is None:
-            raise self._failure(Phrase("{said}, and not as a schema registry does. Check the URL", said=said))
+        if error is None or error.error_code in _NO_SUCH_CALL:
+            cause = Phrase("{said}, and not as a schema registry does. Check the URL", said=said)
+            raise self._failure(cause, UnknownCall if status in _NO_SUCH_CALL else RegistryError)
         raise Refusal(self.url, status, error.error_code, reason)
 
 

@@ -10,6 +10,10 @@ class RegistryError(UsageError):
     """The registry cannot be used: it is out of reach, refuses the login, or answers what its API does not allow."""
 
 
+class UnknownCall(RegistryError):
+    """The server has nothing at that path: the URL is wrong, or this registry lacks a part of the API."""
+
+
 class Refusal(RegistryError):
     """The registry understood a request and turned it down. `reason` is in its own words."""
 
@@ -20,8 +24,12 @@ class Refusal(RegistryError):
 
     @property
     def is_missing(self) -> bool:
-        """A subject, a version, a schema or a setting does not exist. A plain 404 is a wrong path."""
+        """A subject, a version, a schema or a setting does not exist."""
         return self.code in range(40401, 40500)
+
+    @property
+    def lacks_the_subject(self) -> bool:
+        return self.code == 40401
 
     @property
     def is_about_the_schema(self) -> bool:

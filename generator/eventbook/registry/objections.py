@@ -1,14 +1,14 @@
 """Asks a registry, before anything is written, whether it would take the schemas that it lacks."""
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 
 from eventbook.model.finding import Finding
 from eventbook.model.registry import directions_of, is_transitive
 from eventbook.model.words import Phrase
 from eventbook.registry.errors import Refusal
 from eventbook.registry.findings import incompatible, invalid, unasked
-from eventbook.registry.survey import Subject, Survey, for_each
+from eventbook.registry.parallel import for_each
+from eventbook.registry.survey import Subject, Survey
 from eventbook.schemas.publications import Publication, breaks_among
 
 
@@ -37,7 +37,11 @@ def _of_registry(survey: Survey, subject: Subject, level: str | None) -> Iterato
         against = versions if is_binding and (index == 0 or transitive) else ()
         if finding := _ask(survey, publication, against, level):
             yield finding
-        elif index == 0 and versions and level != subject.level and level and directions_of(level):
+        elif not (level and directions_of(level)):
+            continue
+        elif index > 0:
+            yield unasked(publication, "it can compare two new schemas only once the first of them is there")
+        elif versions and level != subject.level:
             yield unasked(publication, Phrase("it judges by {level} only once that level is set", level=level))
 
 
@@ -51,12 +55,11 @@ def _is_no_stricter(present: str | None, wanted: str | None) -> bool:
 def _ask(survey: Survey, publication: Publication, versions: Sequence[int], level: str | None) -> Finding | None:
     exact = survey.text_of(publication)
     if text := exact or survey.text_of(publication, approximately=True):
-        ask = partial(survey.registry.objections, publication.subject, text)
         try:
             if not versions:
-                ask("latest")  # only to hear whether the registry can read the schema
+                survey.registry.try_out(publication.subject, text)
             for version in versions:
-                if reasons := ask(version):
+                if reasons := survey.registry.objections(publication.subject, text, version):
                     said = Phrase("Against version {version}, it says: {why}", version=version, why="; ".join(reasons))
                     return incompatible(publication, level, said)
             return None

@@ -1,26 +1,14 @@
 """Finds out, without writing, what a registry has of the catalog's schemas."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from multiprocessing.pool import ThreadPool
-from typing import TypeVar
 
-from eventbook.model import progress
 from eventbook.model.graph import reached
 from eventbook.model.grouping import grouped
 from eventbook.registry.client import Reference, Registry, Stored, Text
 from eventbook.registry.errors import Refusal
+from eventbook.registry.parallel import for_each
 from eventbook.schemas.publications import Publication
-
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
-_QUESTIONS_AT_ONCE = 8
-
-
-def for_each(ask: Callable[[_Item], _Result], items: Sequence[_Item], label: str) -> list[_Result]:
-    """Unlike an executor's, this pool's threads do not hold up an interrupted run while they wait to try again."""
-    with ThreadPool(_QUESTIONS_AT_ONCE) as pool:
-        return list(progress.over(pool.imap(ask, items), label, len(items)))
 
 
 @dataclass(eq=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import combinations, pairwise
 
 from eventbook.model.event import Event
-from eventbook.model.registry import RegistrySettings, directions_of, is_transitive
+from eventbook.model.registry import RegistrySettings, directions_of, is_transitive, without_context
 from eventbook.model.words import Phrase
 from eventbook.schemas.capabilities import Language
 from eventbook.schemas.languages import BY_NAME
@@ -40,7 +40,9 @@ def why_no_registry_holds(event: Event) -> Phrase | None:
 
 
 def is_subject(name: str) -> bool:
-    return name.isprintable() and name not in _RESERVED
+    """A context alone, such as `:.eu:` or `:.eu`, stands for all its subjects, and its level is their default."""
+    own = without_context(name)
+    return name.isprintable() and bool(own) and own not in _RESERVED and not own.startswith((":.", ":*:"))
 
 
 def is_publishable(event: Event) -> bool:

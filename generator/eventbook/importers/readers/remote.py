@@ -1,4 +1,4 @@
-"""Fetches remote references. Nothing else in eventbook touches the network."""
+"""Fetches remote references. It is used only with `--allow-remote`."""
 
 import asyncio
 import ssl

@@ -8,7 +8,7 @@ from eventbook.importers.readers.sources import value_at
 from eventbook.model.errors import FindingsError
 from eventbook.model.grouping import grouped
 from eventbook.model.location import Location
-from eventbook.registry.client import Stored, Text
+from eventbook.registry.client import Place, Stored, Text, all_referenced
 
 
 class ExportedSubjects:
@@ -30,17 +30,14 @@ class ExportedSubjects:
         return held.get(max(held, default=0) if version is None else version)
 
     def referenced(self, text: Text) -> dict[str, Stored]:
-        found: dict[str, Stored] = {}
-        holders = [text]
-        for holder in holders:
-            for reference in (one for one in holder.references or () if one.name not in found):
-                if not (stored := self.version(reference.subject, reference.version)):
-                    assert isinstance(holder, Stored)
-                    message = "This refers to version {one.version} of `{one.subject}`, which was not exported."
-                    raise FindingsError.at(self._places[holder], "dangling-reference", message, one=reference)
-                found[reference.name] = stored
-                holders.append(stored)
-        return dict(reversed(found.items()))
+        return all_referenced(text, self._at)
+
+    def _at(self, place: Place, holder: Text) -> Stored:
+        if stored := self.version(place.subject, place.version):
+            return stored
+        assert isinstance(holder, Stored)
+        message = "This refers to version {place.version} of `{place.subject}`, which was not exported."
+        raise FindingsError.at(self._places[holder], "dangling-reference", message, place=place)
 
     def level(self, subject: str | None = None) -> str | None:
         return None

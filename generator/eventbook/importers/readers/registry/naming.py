@@ -10,10 +10,10 @@ from eventbook.importers.readers.file_names import package_version
 from eventbook.importers.readers.proto_messages import events_in, message_for, uses_in
 from eventbook.importers.values import as_list, mapping, scalar
 from eventbook.loading.forms import fold
+from eventbook.model.registry import without_context
 from eventbook.model.version import Version
 
 KEY, VALUE = "-key", "-value"
-_CONTEXT = re.compile(r"\A:\.[^:]*:")
 _TYPE_FIELDS = ("eventtype", "type", "detailtype", "eventname")
 _VERSION_FIELDS = ("eventversion", "schemaversion", "version")
 _LONGEST_NAME = 200
@@ -39,13 +39,8 @@ class Naming(NamedTuple):
     version: Version | None
 
 
-def bare(subject: str) -> str:
-    """Gives the subject without its context."""
-    return _CONTEXT.sub("", subject)
-
-
 def naming_of(subject: str, record: Record) -> Naming:
-    subject, strategy, topic = bare(subject), None, None
+    subject, strategy, topic = without_context(subject), None, None
     if subject == record.full_name:
         strategy = "record"
     elif record.full_name and subject.endswith(f"-{record.full_name}"):
@@ -91,7 +86,7 @@ def json_record(schema: Any) -> Record:
 
 def protobuf_records(text: str, subject: str) -> Iterator[Record]:
     """A subject holds a whole file. Unless something picks one message, each that can be an event is one."""
-    outline, subject = outline_of(text), bare(subject)
+    outline, subject = outline_of(text), without_context(subject)
     named = [one for one in outline.messages if f"-{subject}".endswith(f"-{one.full_name}")]
     if not named and (chosen := message_for(outline, [_split(subject.removesuffix(VALUE))[0]])):
         named = [one for one in outline.messages if one.full_name == chosen]

@@ -15,21 +15,23 @@ from eventbook.importers.readers.registry.naming import (
     Naming,
     Record,
     avro_record,
-    bare,
     json_record,
     naming_of,
     protobuf_records,
 )
 from eventbook.importers.readers.registry.schemas import RegistrySchemas
-from eventbook.importers.readers.registry.subjects import Held, Subjects, for_each, held
+from eventbook.importers.readers.registry.subjects import Held, Subjects, held
 from eventbook.model import paths
 from eventbook.model.errors import FindingsError
 from eventbook.model.grouping import grouped
+from eventbook.model.registry import without_context
 from eventbook.model.words import listed
+from eventbook.registry.parallel import for_each
 from eventbook.render.names import slug
 
 _LANGUAGES = ("AVRO", "JSON", "PROTOBUF")
 _SHOWN_NAMES = 10
+_UNCHECKED = "The level NONE, with which nothing would check a change, so that the gate keeps `full` for"
 
 
 class _Use(NamedTuple):
@@ -71,12 +73,14 @@ class _Reader:
         subjects = list(dict.fromkeys(use.subject for use in uses))
         levels = dict(zip(subjects, for_each(registry.level, subjects, "Reading compatibility levels"), strict=True))
         usual = self._usual_level(has_use=None in levels.values())
-        full_names = grouped((use.naming.name, _package(use)) for use in uses)
+        self._note(_UNCHECKED, [subject for subject, level in levels.items() if level == "NONE"])
+        packages = Counter(name for name, _ in {(use.naming.name, _package(use)) for use in uses})
         for same in grouped((_identity(use), use) for use in uses).values():
             same.sort(key=lambda use: (use.naming.topic is None, use.subject))
-            event = self._event(same, is_ambiguous=len(set(full_names[same[0].naming.name])) > 1)
+            event = self._event(same, is_ambiguous=packages[same[0].naming.name] > 1)
             level = next(filter(None, (levels[use.subject] for use in same)), usual)
-            event.entry |= stated(compatibility=level and level.lower(), key=self._key(same[0], keys))
+            mode = level.lower() if level and level != "NONE" else None
+            event.entry |= stated(compatibility=mode, key=self._key(same[0], keys))
             imported.events.append(event)
         sharing = Counter((event.type, event.version) for event in imported.events)
         for event in (one for one in imported.events if sharing[one.type, one.version] > 1):
@@ -174,7 +178,7 @@ def _package(use: _Use) -> str:
 def _identity(use: _Use) -> object:
     """One named schema under several subjects, such as those of a topic and its dead letters, is one event."""
     references = frozenset((name, one.schema) for name, one in use.held.references.items())
-    owner = use.record.full_name or use.record.name or bare(use.subject)
+    owner = use.record.full_name or use.record.name or without_context(use.subject)
     return owner, use.naming.name, use.naming.version, use.held.stored.schema, references
 
 

@@ -1,15 +1,9 @@
 """Holds what an import needs of a registry, whether it is asked or has been exported to files."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, Protocol, TypeVar
+from collections.abc import Mapping
+from typing import NamedTuple, Protocol
 
-from eventbook.model import progress
 from eventbook.registry.client import Stored, Text
-
-_AT_ONCE = 8
-_Asked = TypeVar("_Asked")
-_Answer = TypeVar("_Answer")
 
 
 class Subjects(Protocol):
@@ -39,12 +33,3 @@ class Held(NamedTuple):
 
 def held(registry: Subjects, stored: Stored | None) -> Held | None:
     return Held(stored, registry.referenced(stored)) if stored else None
-
-
-def for_each(ask: Callable[[_Asked], _Answer], items: Sequence[_Asked], label: str) -> Iterable[_Answer]:
-    """A registry answers one subject at a time, so several are asked for at once. The first failure ends them all."""
-    pool = ThreadPoolExecutor(_AT_ONCE)
-    try:
-        return list(progress.over(pool.map(ask, items), label, len(items)))
-    finally:
-        pool.shutdown(cancel_futures=True)
