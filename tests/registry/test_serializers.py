@@ -94,12 +94,13 @@ def test_a_serializer_finds_the_schema_by_the_contracts_own_file(repo, registry,
 
 
 @pytest.mark.parametrize("file", [f"{STEM}.proto", "contracts/events/shop/money.proto"])
-def test_with_proto2_a_serializer_takes_the_latest_version(repo, registry, file):
-    settings(repo, registry, "topic")
+def test_with_proto2_a_serializer_takes_the_latest_version(repo, stand_in, file):
+    """The serializer asks for that version as a descriptor, which Karapace does not give."""
+    settings(repo, stand_in, "topic")
     order(repo, "protobuf")
     repo.write(file, re.sub(r"(?m)^  ", "  optional ", repo.read(file).replace("proto3", "proto2")))
     published = rows(repo.ok("publish"))[-1]
-    assert id_sent(repo, registry, "protobuf", "topic", None, None, {"use.latest.version": True}) == int(published.id)
+    assert id_sent(repo, stand_in, "protobuf", "topic", None, None, {"use.latest.version": True}) == int(published.id)
 
 
 @pytest.mark.parametrize("strategy", STRATEGIES)
