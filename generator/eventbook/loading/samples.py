@@ -39,16 +39,16 @@ def read_samples(files: Files, entries: Mapping[str, Version | None], envelope: 
     by_stem = grouped((_VERSION_SUFFIX.sub("", stem_of(entry).lower()), entry) for entry in entries)
     by_stem |= {stem: [entry] for entry in entries if _VERSION_SUFFIX.search(stem := stem_of(entry).lower())}
     found = Samples()
-    by_folder = grouped(posixpath.split(stem_of(entry)) for entry in entries)
-    stems_in = cache(lambda folder: NameIndex(by_folder.get(folder, ())))
+    by_folder = cache(lambda: grouped(posixpath.split(stem_of(entry)) for entry in entries))  # only for an orphan
+    stems_in = cache(lambda folder: NameIndex(by_folder().get(folder, ())))
     for file in files.paths:
         if not file.lower().endswith(SAMPLE_SUFFIXES):
             continue
         files.used.add(file)
-        folder, name = posixpath.split(file)
-        beside, samples_folder = posixpath.split(folder)
+        folder, _, name = file.rpartition("/")
+        beside, _, samples_folder = folder.rpartition("/")
         *words, validity, _ = name.split(".")
-        stems = [(f"{beside}/{'.'.join(words[:end])}".lower(), end) for end in range(len(words), 0, -1)]
+        stems = ((f"{beside}/{'.'.join(words[:end])}".lower(), end) for end in range(len(words), 0, -1))
         stem, end = next((pair for pair in stems if pair[0] in by_stem), ("", 0))
         if samples_folder.lower() != "samples":
             found.strays.append(Stray("sample", file, "It is not in a samples/ folder.", NAMING))
