@@ -193,9 +193,11 @@ def test_the_default_branch_publishes_what_passes_the_gate(tmp_path, stand_in, s
     done = ci.run(job=job, EVENTBOOK_REGISTRY_TOKEN="t0ken", EVENTBOOK_REGISTRY_CA=trust)
     assert done.returncode == 0, done.stdout + done.stderr
     assert {request.headers["Authorization"] for request in stand_in.requests} == {"Bearer t0ken"}
-    published, before = stand_in.contents(), ci.head()
-    ci.change(*NARROWED)
-    assert (ci.run(job=job, before=before).returncode, len(published), stand_in.contents()) == (1, 1, published)
+    published = stand_in.contents()
+    for change in (NARROWED, ADDED):  # the push after a break is refused too
+        before = ci.head()
+        ci.change(*change)
+        assert (ci.run(job=job, before=before).returncode, len(published), stand_in.contents()) == (1, 1, published)
 
 
 def test_a_new_gitlab_pipeline_includes_each_further_job(repo):

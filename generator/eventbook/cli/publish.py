@@ -31,6 +31,7 @@ examples:
   eventbook publish --dry-run                               the plan, and what the registry would refuse
   eventbook publish                                         to `registry.url` in catalog.yaml
   eventbook publish --registry https://staging.example.com  to another environment
+  eventbook publish --gate                                  in a pipeline: publish only what the gate passes
   eventbook publish --check                                 exit 1 if the registry and Git differ
   eventbook publish --print OrderPlaced@2 > order.json      what is registered, for a serializer to look up
 
@@ -40,6 +41,8 @@ credentials: EVENTBOOK_REGISTRY_USER and _PASSWORD, or _TOKEN; _CERT, _KEY and _
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--registry", metavar="URL", help="the registry (default: `registry.url` in catalog.yaml)")
+    gate = "refuse a break that has been made since the last commit whose schemas the registry has"
+    parser.add_argument("--gate", action="store_true", help=gate)
     writes_nothing = parser.add_mutually_exclusive_group()
     writes_nothing.add_argument("--dry-run", action="store_true", help="list the plan, and write nothing")
     writes_nothing.add_argument(
@@ -66,6 +69,10 @@ def run(args: argparse.Namespace) -> int:
         found = survey(registry, publications(events, settings), all_levels=bool(settings.level))
         table = Table(found, skipped=[event for event in events if not is_publishable(event)])
         findings = list(wrong_latest(found, "error" if args.check else "warning"))
+        if args.gate:
+            from eventbook.cli.publish_gate import breaks_since_published
+
+            findings += breaks_since_published(source, catalog, found)
         if args.check:
             findings += lacking(found, settings.level)
         else:

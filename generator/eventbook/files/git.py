@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from eventbook.model.errors import UsageError
@@ -14,6 +15,7 @@ _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_TERMINAL_PR
 _UNSHALLOW = "`git fetch --unshallow` (in GitHub Actions, set `fetch-depth: 0` on the checkout)"
 _ITSELF = "^!"  # git's own way to name a commit without its ancestors
 _NO_REVISIONS = "The base is not a folder, and git cannot read revisions in {folder}: {said}"
+_NO_HISTORY = "git cannot read the history of {folder}: {said}"
 _UNREADABLE = (
     "git cannot read the base: {said}\n"
     "Fetch the base in full (`git fetch --refetch --no-filter`), or give a folder as the base."
@@ -83,7 +85,7 @@ class Git:
         """Finds the commit at which the work in hand left a revision or, for `REVISION^!`, that revision itself."""
         revision = against.removesuffix(_ITSELF)
         self.prefix()
-        shallow = self._line("rev-parse", "--is-shallow-repository") == "true"
+        shallow = self._is_shallow()
         commit = self.commit(revision)
         if not commit and re.search(r"[^./\\]\.\.", revision):
             cause = "`{base}` is a range. Give only the base, `{start}`: the head is the work tree."
@@ -102,6 +104,19 @@ class Git:
             raise UsageError(cause, base=revision, command=_UNSHALLOW)
         cause = "`{base}` shares no history with HEAD. Check it out elsewhere, and give that folder."
         raise UsageError(cause, base=revision)
+
+    def states_of(self, paths: Iterable[str]) -> Iterator[str]:
+        """Gives HEAD, and then the commit before each one of its branch that changed the paths, newest first."""
+        self.prefix(_NO_HISTORY)
+        if head := self.commit("HEAD"):
+            yield head
+            listed = self.output("--literal-pathspecs", "rev-list", "--first-parent", head, "--", *paths).decode()
+            yield from filter(None, (self.commit(f"{one}^") for one in listed.split()))
+        if self._is_shallow():
+            raise UsageError("This clone is too shallow to show what came before. Run {command}.", command=_UNSHALLOW)
+
+    def _is_shallow(self) -> bool:
+        return self._line("rev-parse", "--is-shallow-repository") == "true"
 
     def _fetch(self, revision: str, shallow: bool) -> str:
         remotes = (self._line("remote") or "origin").split()

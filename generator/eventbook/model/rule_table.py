@@ -408,6 +408,8 @@ _TABLE = (
              "is the only gate."),
         Rule("registry-refuses", "The registry cannot read a schema, or finds it too large.", "error",
              "Write the schema without what the registry objects to, or upgrade the registry."),
+        Rule("unpublished-break", "`publish --gate` finds a break that the registry does not have yet.", "error",
+             "Revert the break, make it in a new version, or waive it. Until then, nothing is published."),
         Rule("registry-behind", "`publish --check` finds that the registry lacks a schema, or has another level.",
              "error", "Run `eventbook publish`."),
         Rule("registry-ahead", "A subject's latest version is not in Git. With `--check`, it is an error.", "warning",

@@ -23,15 +23,6 @@ jobs:
     steps:
       %%setup
       %%member github-hub.yml
-      - name: Check what is about to be published
-        env:
-          DEFAULT_BRANCH: ${{ github.event.repository.default_branch }}
-          BRANCH: ${{ github.ref_name }}
-          BEFORE: ${{ github.event.before }}
-        run: |
-          TARGET=
-          %%base
-          eventbook check --against "$base" -C "$CATALOG"
       - name: Publish to the schema registry
         env:
           EVENTBOOK_REGISTRY_USER: ${{ secrets.EVENTBOOK_REGISTRY_USER }}
@@ -52,4 +43,4 @@ jobs:
               export "EVENTBOOK_REGISTRY_$name=$files/$name"
             fi
           done
-          eventbook publish -C "$CATALOG"
+          eventbook publish --gate -C "$CATALOG"

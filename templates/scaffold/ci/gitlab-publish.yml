@@ -15,8 +15,4 @@
     - |
       %%install
     %%member gitlab-hub.yml
-    - |
-      TARGET= DEFAULT_BRANCH="$CI_DEFAULT_BRANCH" BRANCH="$CI_COMMIT_BRANCH" BEFORE="${CI_COMMIT_BEFORE_SHA:-}"
-      %%base
-      eventbook check --against "$base" -C "$CATALOG"
-      eventbook publish -C "$CATALOG"
+    - eventbook publish --gate -C "$CATALOG"
