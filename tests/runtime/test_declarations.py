@@ -1,10 +1,13 @@
+import re
 import textwrap
 
 import pytest
 
 import eventbook
 from eventbook.importers.readers.python import read_python
+from eventbook.model.entry_keys import ENTRY_KEYS
 from eventbook.model.errors import FindingsError, UsageError
+from eventbook.runtime.declarations import EntryKeys
 from support import PROJECT, assert_valid_asyncapi
 
 HEAD = "import eventbook\nfrom dataclasses import dataclass, field\n"
@@ -75,6 +78,20 @@ def test_decorators_change_nothing_at_run_time():
     assert eventbook.consumes(Model, service="billing")(print) is print
     with pytest.raises(TypeError, match="not the class"):
         eventbook.event(Model)
+
+
+def test_a_declaration_takes_every_key_of_an_entry(repo):
+    given = {key.name for key in ENTRY_KEYS} - {"eventType", "eventVersion", "schema"}
+    assert {re.sub("[A-Z]", r"_\g<0>", name).lower() for name in given} <= EntryKeys.__annotations__.keys()
+    keys = """title="An A", topic="a", also_on=["a.retry"], subject="a-value", correlation_id="$message.payload#/id",
+        headers={"type": "object", "properties": {"kind": {"enum": ["x"]}}},
+        header_fields={"kind": {"classification": "internal-business"}},
+        accept=[{"rule": "field-removed", "field": "old", "in_headers": True, "reason": "Nobody reads it."}]"""
+    write(repo, simple(keys=keys))
+    repo.ok("import", "--python", "app.events")
+    entry = eventbook.load(repo.root).event("A").entry
+    assert (entry.title, entry.also_on, entry.subjects) == ("An A", ("a.retry",), ("a-value",))
+    assert (list(entry.header_notes), entry.waivers[0].in_headers) == (["kind"], True)
 
 
 def test_the_documented_example(repo):

@@ -14,16 +14,21 @@ _Handler = TypeVar("_Handler")
 class EntryKeys(TypedDict, total=False):
     """These are the keys of an event entry, in snake case."""
 
+    title: str
     owner: str
     producers: Sequence[str]
+    owners: Sequence[str | Mapping[str, str]]
     kind: Literal["event", "command", "query"]
     visibility: Literal["public", "private"]
     domain: str
     tags: Sequence[str]
     topic: str
+    also_on: Sequence[str]
     key: str
     schema_ref: str
+    subject: str | Sequence[str]
     content_type: str
+    correlation_id: str | Mapping[str, str]
     envelope: bool
     replies: Sequence[str]
     compatibility: Literal["full", "backward", "forward", "none"]
@@ -36,9 +41,10 @@ class EntryKeys(TypedDict, total=False):
     consumer_rules: Sequence[str]
     replay_rules: Sequence[str]
     fields: Mapping[str, Mapping[str, Any]]
+    header_fields: Mapping[str, Mapping[str, Any]]
     deprecated: bool | Mapping[str, Any]
-    accept: Sequence[Mapping[str, str]]
-    excuses: Sequence[Mapping[str, str]]
+    accept: Sequence[Mapping[str, Any]]
+    excuses: Sequence[Mapping[str, Any]]
     headers: type | Mapping[str, Any]
     """This is a model of its own transport headers, or their JSON Schema."""
     samples: Mapping[str, Any] | Sequence[Any]

@@ -143,10 +143,11 @@ def _form(keys: Mapping[str, Any], known: Iterable[str]) -> Form:
             raise _mistake("`{key}` is not a known key.", remedy, key=key)
         if value is not None and key not in _NOT_ENTRY_KEYS:
             form[_camel(key)] = _data(value)
-    if isinstance(form.get("fields"), dict):
-        form["fields"] = {path: _with_camel_keys(note) for path, note in form["fields"].items()}
-    if "deprecated" in form:
-        form["deprecated"] = _with_camel_keys(form["deprecated"])
+    for key, value in form.items():
+        if key in ("fields", "headerFields") and isinstance(value, dict):
+            form[key] = {path: _with_camel_keys(note) for path, note in value.items()}
+        elif key in ("deprecated", "accept", "excuses"):
+            form[key] = list(map(_with_camel_keys, value)) if isinstance(value, list) else _with_camel_keys(value)
     extensions = form.pop("extensions", {})
     if not isinstance(extensions, dict) or not all(key.startswith("x-") for key in extensions):
         raise _mistake("`extensions` must be a mapping whose keys start with `x-`.", "Rename its keys.")
