@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from eventbook.registry.client import Place, Registry
+from eventbook.registry.client import Registry
 from eventbook.registry.errors import RegistryError
 from registries.servers import Reply, StandIn
 
@@ -23,11 +23,10 @@ def test_it_lists_subjects_and_versions(registry):
         assert (client.subjects(), client.versions("b"), client.versions("c")) == (["a", "b"], [1, 2], [])
         assert (client.version("b", 1).id, client.version("b").id) == (first, second)
         assert (client.version("b", 3), client.version("c")) == (None, None)
-        assert client.places_of(second) == [Place("b", 2)]
         assert client.resolved(client.version("a")).language == "JSON Schema"
         writer = client.writer_schema(first)
         assert (writer.language, json.loads(writer.text)) == ("Avro", record("id"))
-        assert (client.writer_schema(999_999), client.places_of(999_999)) == (None, [])
+        assert client.writer_schema(999_999) is None
 
 
 def test_a_schema_comes_with_all_that_it_refers_to(registry):

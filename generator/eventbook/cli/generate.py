@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from eventbook.cli.common import repository, tally
@@ -11,6 +12,7 @@ from eventbook.loading.opening import is_member
 from eventbook.model.catalog import Catalog
 from eventbook.output.codeowners import codeowners_drift
 from eventbook.output.drift import Drift, find_drift
+from eventbook.output.findings.redaction import redacted_finding
 from eventbook.output.findings.words import printable
 from eventbook.output.hand_edits import keep_hand_edits, note_generated
 from eventbook.render.site import SiteFiles
@@ -44,13 +46,19 @@ def generate(root: Path) -> tuple[Catalog, Drift]:
     return catalog, drift
 
 
+def warn_of_unread_schemas(catalog: Catalog, own_path: Callable[[str], str | None] = str) -> None:
+    """The page shows such a schema's source in place of its fields, and does not say why."""
+    faults = (redacted_finding(one.schema.faults[0]) for one in catalog.events if one.schema and one.schema.faults)
+    for file, line, cause in dict.fromkeys((one.file, one.line, one.message) for one in faults):
+        if own := file and own_path(file):
+            print(printable(f"warning: a schema is only shown as source. {own}:{line or 1}: {cause}"), file=sys.stderr)
+
+
 def generate_and_tell(root: Path) -> Catalog:
     catalog, drift = generate(root)
     for stray in catalog.strays:
         print(printable(f"warning: {stray.file} is left out. {stray.cause}"), file=sys.stderr)
-    for fault in dict.fromkeys(one.schema.faults[0] for one in catalog.events if one.schema and one.schema.faults):
-        words = f"warning: a schema is only shown as source. {fault.file}:{fault.line}: {fault.message}"
-        print(printable(words), file=sys.stderr)
+    warn_of_unread_schemas(catalog)
     changes = tally(drift.missing, drift.stale, drift.orphaned)
     print(f"Wrote site/: {changes}." if changes else "site/ is up to date.", flush=True)
     return catalog

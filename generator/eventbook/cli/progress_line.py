@@ -50,14 +50,13 @@ class _Line:
         self._thread = threading.Thread(target=self._keep_drawing, daemon=True)
 
     def __enter__(self) -> "_Line":
-        self._terminal = os.dup(sys.stderr.fileno())  # since protoc's messages are caught by redirecting the original
+        self._terminal = sys.stderr.fileno()
         self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
         self._end()
         self._thread.join()
-        os.close(self._terminal)
 
     def share(self, data: bytes, stream: TextIO) -> None:
         with self._lock:

@@ -2,18 +2,14 @@
 
 import argparse
 import signal
-import sys
 from pathlib import Path
 
 from eventbook.cli.common import opened
-from eventbook.cli.generate import generate_and_tell
+from eventbook.cli.generate import generate_and_tell, warn_of_unread_schemas
 from eventbook.cli.memory import collect_often, collect_rarely
 from eventbook.cli.preview_files import write_preview
 from eventbook.loading.publishable import publishable
 from eventbook.loading.repository import Repository
-from eventbook.model.catalog import Catalog
-from eventbook.output.findings.redaction import redacted_finding
-from eventbook.output.findings.words import printable
 from eventbook.output.html import SiteSource, build_html, config_file
 from eventbook.output.signals import on_ending
 from eventbook.render.search_names import search_names
@@ -32,20 +28,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _warn_of_unread_schemas(repository: Repository, catalog: Catalog) -> None:
-    """The page shows such a schema's source in place of its fields, and does not say why."""
-    faults = (redacted_finding(fault) for event in catalog.events if event.schema for fault in event.schema.faults)
-    for file, line, cause in dict.fromkeys((one.file, one.line, one.message) for one in faults):
-        if own := file and repository.own_path(file):
-            print(printable(f"warning: {own}:{line or 1} cannot be read. {cause}"), file=sys.stderr)
-
-
 def _write_pages(repository: Repository) -> SiteSource:
     if repository.is_member:
         write_preview(repository, catalog := repository.load())
+        warn_of_unread_schemas(catalog, repository.own_path)
     else:
         catalog = generate_and_tell(repository.folder)
-    _warn_of_unread_schemas(repository, catalog)
     names = search_names(publishable(catalog, repository.tree))
     file = config_file(repository, catalog.settings.title)
     return SiteSource(file, lambda: names, has_own_templates(repository.tree))

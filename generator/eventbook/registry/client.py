@@ -98,13 +98,6 @@ class Registry:
     ) -> Stored | None:
         return self._found("GET", f"subjects/{_segment(subject)}/versions/{version}", Stored, **_flags(deleted=deleted))
 
-    def places_of(self, schema_id: int) -> list[Place]:
-        """Gives each subject and version that has the id."""
-        try:
-            return sorted(self._all(f"schemas/ids/{schema_id}/versions", list[Place], deleted=True))
-        except Refusal as refusal:
-            return _unless_missing(refusal, [])
-
     def writer_schema(self, schema_id: SchemaId) -> WriterSchema | None:
         """Gives the schema with that id, or `None` if there is none. Only a schema that was found is remembered."""
         if schema_id not in self._by_id:

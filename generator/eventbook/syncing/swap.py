@@ -20,7 +20,8 @@ def swap_copy(root: Path, name: str, changes: Changes) -> None:
     folder, aside = root / folder_of(name), local_path(root, _ASIDE)
     new, old = aside / "new", aside / "old" / name
     try:
-        kept = {file.relative_to(root).as_posix(): file.read_bytes() for file in folder.rglob("*") if file.is_file()}
+        present = (file.relative_to(root).as_posix() for file in folder.rglob("*") if file.is_file())
+        kept = {path: (root / path).read_bytes() for path in present if path not in changes}
         for path, content in {**kept, **changes}.items():
             if content is not None:
                 file = new / Path(path).relative_to(folder_of(name))

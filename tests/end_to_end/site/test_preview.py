@@ -160,7 +160,7 @@ def test_no_temporary_folder_outlasts_it(small, tmp_path_factory, command, send,
 def test_a_schema_that_is_shown_as_source_gets_its_cause(repo):
     repo.event("Placed", None)
     repo.write("contracts/events/Placed.proto", 'syntax = "proto3";\nmessage {')
-    assert "warning: contracts/events/Placed.proto:2 cannot be read." in repo.ok("site").err
+    assert repo.ok("site").err.count("contracts/events/Placed.proto:2") == 1
 
 
 def fetched(preview, path):

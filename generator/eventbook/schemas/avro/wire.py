@@ -10,6 +10,7 @@ from typing import Any
 import fastavro
 
 from eventbook.model import limits
+from eventbook.model.json_values import holds_at_most
 from eventbook.model.words import Phrase, Words
 from eventbook.schemas.avro.types import ELEMENT_KEYS, Type
 from eventbook.schemas.codecs import TOO_DEEP, TOO_MANY_VALUES, CodecError
@@ -57,7 +58,7 @@ class WireReader:
             raise CodecError(cause)
         if stream.tell() < len(body):
             raise CodecError(Phrase(_MISFIT, reason="bytes are left over"))
-        if self._has_weightless_items and _has_too_many_values(datum):
+        if self._has_weightless_items and not holds_at_most(datum, limits.MESSAGE_VALUES):
             raise CodecError(TOO_MANY_VALUES)
         return datum["message"]
 
@@ -111,13 +112,3 @@ class _CountedBytes(BytesIO):
         if self.reads > limits.MESSAGE_VALUES:
             raise CodecError(TOO_MANY_VALUES)
         return super().read(size)
-
-
-def _has_too_many_values(datum: Any) -> bool:
-    found = [datum]
-    for one in found:
-        if isinstance(one, dict | list):
-            if len(found) + len(one) > limits.MESSAGE_VALUES:
-                return True
-            found += one.values() if isinstance(one, dict) else one
-    return False

@@ -22,7 +22,6 @@ from eventbook.schemas.protobuf.compiler import compile_texts
 from eventbook.schemas.protobuf.decoding import Printer, parsed
 from eventbook.schemas.protobuf.later import later_revision
 from eventbook.schemas.protobuf.registered import is_built_in
-from eventbook.schemas.protobuf.reprinted import with_reservations_apart
 from eventbook.schemas.protobuf.schema import ProtobufSchema
 from eventbook.schemas.protobuf.types import type_name
 
@@ -44,8 +43,7 @@ class ProtobufCodec(BinaryCodec):
         """A registry has some files built in and does not hand them out, so those come from the catalog."""
         files = (file for one in catalog if isinstance(one, ProtobufCodec) for file in one.schema.files.values())
         built_in = {name: one.text for file in files for name, one in file.imports.items() if is_built_in(name)}
-        held = {**writer.references, _WRITER_FILE: writer.text}
-        texts = built_in | {name: with_reservations_apart(text) for name, text in held.items()}
+        texts = {**built_in, **writer.references, _WRITER_FILE: writer.text}
         try:
             compiled = compile_texts(texts, _WRITER_FILE)
         except FindingsError as error:

@@ -13,6 +13,8 @@ from google.protobuf.descriptor_pool import DescriptorPool
 
 from eventbook.schemas.codecs import NEW_FIELD, NEW_MEMBER, NEW_NUMBER
 
+_OF_PROTOBUF_ITSELF = range(19_000, 20_000)
+
 
 def later_revision(message: Descriptor) -> Descriptor:
     pool = DescriptorPool()
@@ -45,7 +47,7 @@ def _grow(messages: Iterable[DescriptorProto], enums: Iterable[EnumDescriptorPro
 
 def _add_field(message: DescriptorProto) -> None:
     used = {one.number for one in message.field}
-    closed = [range(one.start, one.end) for one in message.reserved_range]
+    closed = [_OF_PROTOBUF_ITSELF, *(range(one.start, one.end) for one in message.reserved_range)]
     closed += [range(one.start, one.end) for one in message.extension_range]
     starts = sorted({1, *(one + 1 for one in used), *(one.stop for one in closed)})
     number = next(one for one in starts if one not in used and not any(one in taken for taken in closed))

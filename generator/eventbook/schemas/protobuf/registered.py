@@ -20,7 +20,7 @@ from eventbook.model.schema import Schema
 from eventbook.model.writers import WriterSchema
 from eventbook.schemas.protobuf.compiled import ProtoFile
 from eventbook.schemas.protobuf.compiler import compile_texts
-from eventbook.schemas.protobuf.reprinted import with_maps, with_reservations_apart
+from eventbook.schemas.protobuf.reprinted import as_written
 from eventbook.schemas.protobuf.schema import ProtobufSchema
 from eventbook.schemas.registration import Registered, Registrar, after_their_imports
 
@@ -53,12 +53,12 @@ class ProtobufRegistrar(Registrar):
         assert isinstance(schema, ProtobufSchema)
         own = _closure(schema.compiled.main)
         texts = {name: file.text for name, file in own.items() if is_built_in(name)}
-        texts |= {name: _mended(text) for name, text in theirs.references.items()}
+        texts |= {name: as_written(text) for name, text in theirs.references.items()}
         # A change to one shared file would otherwise run protoc for every version of each of its users.
         if theirs.references and self._shapes_in(tuple(texts.items())) != _shapes(own):
             return False
         try:
-            main = compile_texts(texts | {_MAIN: _mended(theirs.text)}, _MAIN).main
+            main = compile_texts(texts | {_MAIN: as_written(theirs.text)}, _MAIN).main
         except FindingsError:
             return False
         pairs = reached([(main, schema.compiled.main)], _imported_side_by_side, lambda pair: pair)
@@ -84,10 +84,6 @@ def _imports(file: ProtoFile) -> dict[str, ProtoFile]:
 def _text(file: ProtoFile) -> str:
     """Of a proto2 descriptor, Karapace stores text without `optional`, which it then cannot read itself."""
     return file.text if file.proto.syntax in ("", "proto2") else b64encode(_descriptor(file)).decode()
-
-
-def _mended(text: str) -> str:
-    return with_maps(with_reservations_apart(text))
 
 
 def _closure(main: ProtoFile) -> dict[str, ProtoFile]:

@@ -12,6 +12,10 @@ _ENTRY_BODY = (
 )
 
 
+def as_written(text: str) -> str:
+    return _with_maps(with_reservations_apart(text))
+
+
 def with_reservations_apart(text: str) -> str:
     """Karapace prints `reserved 9, "old";`, which protoc refuses."""
 
@@ -23,7 +27,7 @@ def with_reservations_apart(text: str) -> str:
     return _RESERVED.sub(apart, text)
 
 
-def with_maps(text: str) -> str:
+def _with_maps(text: str) -> str:
     """Karapace prints a map as a list of the entry type that protoc made for it, and names that type in full."""
     for field in reversed(list(_REPEATED_ENTRY.finditer(text))):
         generated = "".join(word[:1].upper() + word[1:] for word in field["name"].split("_")) + "Entry"

@@ -7,6 +7,7 @@ from eventbook.importers.model import ImportedEvent, stated
 from eventbook.importers.readers.eventcatalog.pages import Page, Pointer, pointers
 from eventbook.importers.readers.eventcatalog.project import Project
 from eventbook.importers.values import scalar
+from eventbook.model.graph import reached
 
 
 def address_of(channel: Page) -> str:
@@ -68,10 +69,4 @@ class Channels:
 
 def _reach(starts: Iterable[str], ways: Mapping[str, Sequence[str]], closed: Container[str] = ()) -> list[str]:
     """Gives `starts` and all that lies beyond them, nearest first."""
-    found = list(dict.fromkeys(starts))
-    seen = set(found)
-    for address in found:
-        further = [one for one in dict.fromkeys(ways.get(address, ())) if one not in seen and one not in closed]
-        seen.update(further)
-        found += further
-    return found
+    return reached(starts, lambda address: (one for one in ways.get(address, ()) if one not in closed), str)

@@ -21,7 +21,7 @@ from eventbook.model.grouping import grouped
 from eventbook.model.location import Pointer
 from eventbook.registry.client import Stored
 from eventbook.render.names import slug
-from eventbook.schemas.protobuf.reprinted import with_maps, with_reservations_apart
+from eventbook.schemas.protobuf.reprinted import as_written
 
 
 class RegistrySchemas:
@@ -112,9 +112,7 @@ class RegistrySchemas:
         return ImportedSchema(with_changes(content, links) if links else content, uses=list(uses))
 
 
-@lru_cache(maxsize=1024)
-def _as_written(text: str) -> str:
-    return with_maps(with_reservations_apart(text))
+_as_written = lru_cache(maxsize=1024)(as_written)
 
 
 def _absolute(base: str, reference: str) -> str:
