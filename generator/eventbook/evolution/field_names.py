@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
+from msgspec import structs
+
 from eventbook.evolution.change import Change
 from eventbook.evolution.rows import Rows, unrelated
 from eventbook.model import paths
@@ -55,7 +57,8 @@ class FieldNames:
         if not self._names:
             return rows
         return [
-            row._replace(
+            structs.replace(
+                row,
                 path=self.path(row.path),
                 parent=row.parent and self.path(row.parent),
                 same_as=row.same_as and self.path(row.same_as),

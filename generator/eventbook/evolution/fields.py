@@ -5,6 +5,8 @@ from dataclasses import replace
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from msgspec import structs
+
 from eventbook.evolution import wording
 from eventbook.evolution.change import Change
 from eventbook.evolution.described import Hides, default_change, described_changes
@@ -124,7 +126,7 @@ class _Comparison:
                 unsafe.add(pair.path)
             if pair.old and pair.new:
                 old, new = self._described.get(pair.path, pair.old), self._new.described.get(pair.path, pair.new)
-                old = old._replace(default=new.default) if pair.path in named else old  # the edit says it all
+                old = structs.replace(old, default=new.default) if pair.path in named else old  # the edit says it all
                 described = described_changes(pair.path, old, new, self._hides)
                 found += [replace(one, **self._other_paths(pair.path)) for one in described]
                 safe = pair.path not in unsafe and pair.path not in former_names and pair.path not in named
@@ -257,7 +259,11 @@ def _also_broken(change: Change, one: Incompatibility, old: Field, new: Field) -
     presence = _presence_rule(old, new, change.direction)
     if presence and presence != change.rule:
         yield presence
-    elif presence and one.has_several_causes and any(wording.differences(old._replace(required=new.required), new)):
+    elif (
+        presence
+        and one.has_several_causes
+        and any(wording.differences(structs.replace(old, required=new.required), new))
+    ):
         yield "field-narrowed" if change.direction == "backward" else "field-widened"
 
 

@@ -4,6 +4,8 @@ from collections import deque
 from collections.abc import Hashable, Iterator, Sequence
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from eventbook.model import paths
 from eventbook.model.field import Field, find_field
 from eventbook.model.paths import Each, Step
@@ -89,7 +91,7 @@ def pairs(old: Rows, new: Rows) -> Iterator[Pair]:
 def _with_plain_item(old: Field | None, new: Field | None) -> tuple[Field | None, Field | None]:
     """An item loses its row with its last annotation, and gains one with its first."""
     row = old or new
-    plain = row._replace(meanings=()) if row and row.meanings else None
+    plain = replace(row, meanings=()) if row and row.meanings else None
     return old or plain, new or plain
 
 

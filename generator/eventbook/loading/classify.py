@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 
+from msgspec.structs import replace
+
 from eventbook.loading.forms import fold
 from eventbook.model import paths
 from eventbook.model.catalog import Classifications
@@ -42,9 +44,9 @@ def classify(
         if note := notes.get(row.path):
             if note.classification:
                 level = own[row.path] = note.classification
-            row = row._replace(description=note.description or row.description)
+            row = replace(row, description=note.description or row.description)
         declared[row.path] = level
-        classified.append(row.classified(level, level or default))
+        classified.append(replace(row, declared=level, classification=level or default))
     return _raise_same_as(classified, own, notes, known) if own else classified
 
 
@@ -68,7 +70,7 @@ def _raise_same_as(
     def raised(row: Field) -> Field:
         level, note = holds.get(row.path), notes.get(row.path)
         higher = known.rank(level) > known.rank(row.classification) and not (note and note.classification)
-        return row.classified(level, level) if higher else row
+        return replace(row, declared=level, classification=level) if higher else row
 
     return [row if row.same_as is None else raised(row) for row in rows]
 
@@ -83,7 +85,7 @@ def _with_noted_rows(rows: Sequence[Field], notes: Mapping[str, FieldNote]) -> l
         parent = next((above for above in paths.ancestors(path) if above in by_path), None)
         if not found or parent is None:
             continue
-        row = found._replace(path=path, parent=parent)
+        row = replace(found, path=path, parent=parent)
         if path.endswith("[]") and not found.path.endswith("[]"):
             items = found.value_types
             for _ in takewhile(lambda step: step is paths.Each.ITEM, reversed(paths.parse(path))):
@@ -91,13 +93,13 @@ def _with_noted_rows(rows: Sequence[Field], notes: Mapping[str, FieldNote]) -> l
             items = items or (ValueType("any", "any"),)
             row = Field(path, parent, found.name, paths.Each.ITEM, (), items, label_of(items), False, found.location)
         elif found.path.endswith("*") and not path.endswith("*"):
-            row = row._replace(name=str(key := paths.parse(path)[-1]), identity=key)
+            row = replace(row, name=str(key := paths.parse(path)[-1]), identity=key)
         by_path[path] = row
         added.setdefault(parent, []).append(row)
 
     def with_added(row: Field) -> Iterator[Field]:
         if row.parent in added:  # an item's new row may stand between the two
-            row = row._replace(parent=next(above for above in paths.ancestors(row.path) if above in by_path))
+            row = replace(row, parent=next(above for above in paths.ancestors(row.path) if above in by_path))
         yield row
         for below in added.get(row.path, ()):
             yield from with_added(below)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from eventbook.loading.classify import classify, level_named
 from eventbook.loading.contract_files import Files
 from eventbook.loading.exemptions import read_exemptions
@@ -130,7 +132,7 @@ def _payload_rows(
     if not (own and message and envelope and envelope.describes_payload):
         return classified(own)
     root, *fields = [row for row in classified(message.flatten()) if paths.within(row.path, envelope.payload)]
-    return [root._replace(parent=None, description=own[0].description, location=own[0].location), *fields]
+    return [replace(root, parent=None, description=own[0].description, location=own[0].location), *fields]
 
 
 def read_schema(form: Mapping[str, Any], where: Location, files: Files, schemas: SchemaLibrary) -> Schema | None:

@@ -3,6 +3,8 @@
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
+from msgspec import Struct
+
 from eventbook.model import paths
 from eventbook.model.condition import VariantLabel, When
 from eventbook.model.finding import NOTHING
@@ -48,7 +50,7 @@ def items_of(types: Sequence[ValueType]) -> tuple[ValueType, ...]:
     return tuple(item for one in types if one.kind == "array" for item in one.element)
 
 
-class Symbol(NamedTuple):
+class Symbol(Struct, frozen=True):
     """A symbol is one value of an enum, in a language that says more of it than its name."""
 
     name: str
@@ -57,8 +59,8 @@ class Symbol(NamedTuple):
     deprecated: bool = False
 
 
-class Field(NamedTuple):
-    """A field is one row of a flattened schema. It is a tuple, since a large catalog builds hundreds of thousands.
+class Field(Struct, frozen=True):
+    """A field is one row of a flattened schema.
 
     An array's item (`tags[]`) has a row only when there is more to say of it than its type.
     """
@@ -104,10 +106,6 @@ class Field(NamedTuple):
     """This is the classification given to it or to a parent."""
     classification: str | None = None
     """This is `declared`, or else the event's."""
-
-    def classified(self, declared: str | None, classification: str | None) -> "Field":
-        """Gives a copy with these two, its last values, replaced. `_replace` is several times slower."""
-        return tuple.__new__(Field, (*self[:-2], declared, classification))
 
     @property
     def recursive(self) -> bool:

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple, Protocol
 
+from msgspec import Struct
+
 Pointer = tuple[str | int, ...]
 
 
@@ -42,7 +44,7 @@ class TextFile(NamedTuple):
         return 1
 
 
-class Location(NamedTuple):
+class Location(Struct, frozen=True):
     """Points at a value in a file. Its line is worked out only when someone asks."""
 
     source: Source

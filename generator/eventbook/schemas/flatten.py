@@ -7,7 +7,10 @@ and the other uses become "same as" rows, so work and output follow the schema's
 from collections import deque
 from collections.abc import Callable, Collection, Hashable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from eventbook.model import limits, paths
 from eventbook.model.condition import When
@@ -16,7 +19,7 @@ from eventbook.model.field import Field
 from eventbook.model.location import Location
 
 
-class Member(NamedTuple):
+class Member(Struct, frozen=True):
     """A member is one use of a type, inside another."""
 
     step: paths.Step
@@ -26,7 +29,7 @@ class Member(NamedTuple):
     only_when: When = None
 
 
-class Outline(NamedTuple):
+class Outline(Struct, frozen=True):
     row: Field
     members: Sequence[Member] = ()
     identity: Hashable = None
@@ -63,8 +66,9 @@ def flatten(
 
 
 def _without(left_out: Collection[str], describe: Describe, *arguments: Any) -> Outline:
-    row, members, identity = describe(*arguments)
-    return Outline(row, [one for one in members if paths.join(row.path, one.step) not in left_out], identity)
+    whole = describe(*arguments)
+    kept = [one for one in whole.members if paths.join(whole.row.path, one.step) not in left_out]
+    return Outline(whole.row, kept, whole.identity)
 
 
 def _grow(describe: Describe, root: Outline, *, repeat: bool) -> _Branch | None:
@@ -75,10 +79,11 @@ def _grow(describe: Describe, root: Outline, *, repeat: bool) -> _Branch | None:
     total = repeated = 0
     item = paths.Each.ITEM
     while queue:
-        branch, (row, members, identity), parent, ancestors, depth = queue.popleft()
+        branch, holder, parent, ancestors, depth = queue.popleft()
+        row, members, identity = holder.row, holder.members, holder.identity
         earlier = ancestors.get(identity) if repeat else first_use.get(identity)
         if earlier is not None and members:
-            branch[0] = row._replace(same_as=ancestors.get(identity, earlier))
+            branch[0] = replace(row, same_as=ancestors.get(identity, earlier))
             continue
         if identity in first_use:
             repeated += len(members)

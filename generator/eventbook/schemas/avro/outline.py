@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from eventbook.model.condition import Condition, Test, VariantLabel, When
 from eventbook.model.field import Field, FormatKind, ValueType, label_of
 from eventbook.model.finding import NOTHING
@@ -42,7 +44,7 @@ class Use(NamedTuple):
     field: RecordField | None = None
 
 
-class _Shape(NamedTuple):
+class _Shape(Struct, frozen=True):
     """This is what a row takes from its types, whatever field holds them."""
 
     types: tuple[str, ...]

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator
 from textwrap import dedent
-from typing import NamedTuple
+
+from msgspec import Struct
 
 _MARK = re.compile(r"""(?<![\w`-])x-classification[ \t]*[:=][ \t]*["']?([\w-]+(?: [\w-]+)*)["']?\.?""", re.IGNORECASE)
 _LIKE_A_MARK = re.compile(r"(?://|\*)[ \t]*((?:@|x[-_ ]?)clas+if\w*|classification(?=: *[\w-]+$))", re.IGNORECASE)
@@ -13,7 +14,7 @@ _LEFTOVERS = re.compile(r"^[/*!]+<?(?=\s|\Z)|^[/*=-]{4,}[ \t]*$", re.MULTILINE)
 _ONE_PLAIN_LINE = re.compile(r" ?\w[^\n:=(]*\n?")
 
 
-class Comment(NamedTuple):
+class Comment(Struct, frozen=True):
     text: str = ""
     marks: tuple[str, ...] = ()
 

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from eventbook.model.field import Field
+from msgspec.structs import replace
 
-_PLACE = Field._fields.index("location")
+from eventbook.model.field import Field
 
 
 def differing(old: Sequence[Field], new: Sequence[Field]) -> tuple[Sequence[Field], Sequence[Field]]:
@@ -21,4 +21,4 @@ def differing(old: Sequence[Field], new: Sequence[Field]) -> tuple[Sequence[Fiel
 
 
 def _is_alike(one: Field, other: Field) -> bool:
-    return one[:_PLACE] == other[:_PLACE] and one[_PLACE + 1 :] == other[_PLACE + 1 :]
+    return replace(one, location=other.location) == other

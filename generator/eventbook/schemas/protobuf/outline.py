@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor, OneofDescriptor
+from msgspec import Struct
+from msgspec.structs import replace
 
 from eventbook.model.condition import Condition, Test, VariantLabel
 from eventbook.model.field import Field, Presence, Symbol, ValueType
@@ -20,7 +22,7 @@ _TYPES = {"any": (), "map": ("object",)}
 _FORMATS = {"google.protobuf.Timestamp": "date-time", "google.protobuf.Duration": "seconds"}
 
 
-class _Shape(NamedTuple):
+class _Shape(Struct, frozen=True):
     """This is what a row takes from its type, whatever field holds it."""
 
     type: ValueType
@@ -111,10 +113,11 @@ class Outliner:
     def _field_shape(self, field: FieldDescriptor) -> _Shape:
         shape = self._collection(field) if field.is_repeated else self._shape(_type_of(field))
         if oneof := choice_of(field):
-            shape = shape._replace(marks=tuple(sorted({*shape.marks, *self._declared.comment_on(oneof).marks})))
+            shape = replace(shape, marks=tuple(sorted({*shape.marks, *self._declared.comment_on(oneof).marks})))
         if not field.has_options:
             return shape
-        return shape._replace(
+        return replace(
+            shape,
             deprecated=shape.deprecated or is_deprecated(field),
             meanings=(*self._declared.custom_options(field), *shape.meanings),
         )
@@ -139,7 +142,8 @@ class Outliner:
         if name not in self._shapes:
             comment = self._declared.comment_on(type_)
             shape = self._message(type_) if isinstance(type_, Descriptor) else self._enum(type_)
-            self._shapes[name] = shape._replace(
+            self._shapes[name] = replace(
+                shape,
                 description=comment.text,
                 marks=comment.marks,
                 deprecated=is_deprecated(type_),

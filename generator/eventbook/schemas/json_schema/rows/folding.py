@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from eventbook.model.condition import Condition, Test, VariantLabel, any_of, clauses, opposite
 from eventbook.model.field import INHERITED
 from eventbook.model.grouping import grouped
@@ -56,7 +58,7 @@ class Folding:
 
     def _own(self, node: Node) -> Shape:
         shape = _own(node)
-        return shape._replace(meanings=self._meanings[id(node)]) if id(node) in self._meanings else shape
+        return replace(shape, meanings=self._meanings[id(node)]) if id(node) in self._meanings else shape
 
     def _fold_chain(self, node: Node) -> None:
         """Folds a row of references from its far end, so that its length takes no depth of calls."""
@@ -96,7 +98,7 @@ class Folding:
             return self._own(node), True
         if node.keys() <= _DESCRIBED_REFERENCE and id(node) not in self._meanings:  # the usual way to share a type
             target = self.of(self._target(node))
-            return target._replace(node=node, notes={**target.notes, **node}), True
+            return replace(target, node=node, notes={**target.notes, **node}), True
         parts = [self._own(node)]
         reusable = True
         if "$ref" in node:
@@ -137,7 +139,7 @@ class Folding:
                 names.append(VariantLabel(name, detail))
         united = unite(shapes, whens)
         choice = sum(shape.types not in ((), ("null",)) for shape in shapes) > 1
-        return united._replace(variants=tuple(dict.fromkeys([*names, *united.variants]))) if choice else united
+        return replace(united, variants=tuple(dict.fromkeys([*names, *united.variants]))) if choice else united
 
     def values_by_name(self, shape: Shape) -> dict[str, tuple[Any, ...]]:
         return {name: self.of(child).values or () for name, child in shape.children.items() if isinstance(name, str)}
@@ -146,7 +148,7 @@ class Folding:
 def _described(shape: Shape, declarations: list[Shape]) -> Shape:
     """A field that several variants declare borrows the first description."""
     given = next((one.notes["description"] for one in (shape, *declarations) if "description" in one.notes), None)
-    return shape._replace(notes={**shape.notes, "description": given}) if given else shape
+    return replace(shape, notes={**shape.notes, "description": given}) if given else shape
 
 
 def _only_requirements(keyword: str, shapes: list[Shape]) -> Shape:
@@ -171,7 +173,7 @@ def _own(node: Node) -> Shape:
         constraints = tuple([item for item in node.items() if item[0] in _BOUNDS and item[1] is not False])
     shape = Shape(node, node, types, values, node.get("format"), constraints)
     if "x-classification" in node:
-        shape = shape._replace(classifications=frozenset({str(node["x-classification"])}))
+        shape = replace(shape, classifications=frozenset({str(node["x-classification"])}))
     return shape if _STRUCTURE.isdisjoint(node) else _with_structure(shape, node)
 
 
@@ -207,7 +209,8 @@ def _with_structure(shape: Shape, node: Node) -> Shape:
         constraints += (("excludedValues", _own(excluded).values),)
     needs = node.get("dependentRequired", {})
     needed = grouped((name, Condition(Test.PRESENT, (key,))) for key in needs for name in needs[key]) if needs else {}
-    return shape._replace(
+    return replace(
+        shape,
         constraints=constraints,
         children=children,
         required=frozenset(required),

@@ -7,6 +7,9 @@ from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from eventbook.model.condition import VariantLabel, When, any_of, both
 from eventbook.model.field import INHERITED
 from eventbook.model.grouping import grouped
@@ -33,7 +36,7 @@ class Sometimes(NamedTuple):
     when: When
 
 
-class Shape(NamedTuple):
+class Shape(Struct, frozen=True):
     """Each of its children is a schema, an `AllOf`, an `AnyOf` or a `Sometimes`."""
 
     node: Node | None = None
@@ -148,7 +151,7 @@ def unite(shapes: Sequence[Shape], whens: Sequence[When]) -> Shape:
     typed = all(shape.types for shape, _ in possible)
     types = tuple(dict.fromkeys(one for shape, _ in possible for one in shape.types or ())) if typed else None
     if len(present) == 1:
-        return present[0][0]._replace(types=types)
+        return replace(present[0][0], types=types)
     branches = [shape for shape, _ in present]
     listed = distinct([value for shape in branches for value in shape.values or ()])
     closed = all(shape.values is not None for shape in branches)
