@@ -21,7 +21,7 @@ _START = r"(?!(?i:y|n|yes|no|on|off|true|false|null|_[0-9_.]*|e[0-9]+)\Z)[A-Za-z
 _PLAIN_IN_BLOCK = re.compile(_START + r"[\w .()/$@'+*\[\],;-]*+(?<! )", re.ASCII)
 _PLAIN_IN_FLOW = re.compile(_START + r"[\w .()/$@'+*;-]*+(?<! )", re.ASCII)
 _UNPRINTABLE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
-_LITERAL_BLOCK = re.compile(r"\S(?>[^\x00-\x1f]|(?<! )\n)*+")
+_LITERAL_BLOCK = re.compile(r"\S(?>[^\x00-\x1f]++|(?<! )\n)*+")
 _PART = 2_000  # lines
 _LONGEST_KEY = 250  # past 1,024 bytes a key needs the `?` form
 
@@ -65,8 +65,11 @@ def flow_yaml(value: Any) -> str:
 
 def _quoted(text: str) -> str:
     quoted = encode_basestring(text)
-    is_printable = text.isascii() and "\x7f" not in text
-    return quoted if is_printable else _UNPRINTABLE.sub(lambda one: f"\\u{ord(one[0]):04x}", quoted)
+    return quoted if _is_printable(text) else _UNPRINTABLE.sub(lambda one: f"\\u{ord(one[0]):04x}", quoted)
+
+
+def _is_printable(text: str) -> bool:
+    return "\x7f" not in text if text.isascii() else not _UNPRINTABLE.search(text)
 
 
 def _number(text: str) -> str:
@@ -197,7 +200,7 @@ class _Writer:
 
 
 def _literal_block(text: str, indent: str) -> str | None:
-    if not _LITERAL_BLOCK.fullmatch(text) or _UNPRINTABLE.search(text) or text.endswith(("\n\n", " ")):
+    if not _LITERAL_BLOCK.fullmatch(text) or not _is_printable(text) or text.endswith(("\n\n", " ")):
         return None
     lines = [f"{indent}  {line}" if line else "" for line in text.removesuffix("\n").split("\n")]
     return "\n".join(["|" if text.endswith("\n") else "|-", *lines])

@@ -28,6 +28,8 @@ def json_type(value: Any) -> str:
 
 def json_key(value: Any) -> Hashable:
     """Gives a hashable stand-in that is equal for equal values."""
+    if type(value) is str:
+        return value
     if isinstance(value, dict):
         return frozenset([(key, json_key(item)) for key, item in value.items()])
     if isinstance(value, list):

@@ -23,6 +23,7 @@ _STILL_NAMED = _DATA_KEYS - {"const", "enum"} | {
     "oneOf",
 }
 """What stands under these keys is still about the name above them, as in `password: {default: ...}`."""
+_LISTS = (list, tuple)
 
 
 class Secret(NamedTuple):
@@ -78,7 +79,7 @@ def _may_hold_any(value: Any) -> bool:
             parts += part.values()
             if ("name" in part or "key" in part) and _own_name(part, None):
                 return True
-        elif isinstance(part, (list, tuple)):
+        elif isinstance(part, _LISTS):
             parts += part
     if "password" in texts or any(map(is_secret_name, keys)):
         return True

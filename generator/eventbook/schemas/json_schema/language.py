@@ -1,8 +1,8 @@
 """Says what eventbook can do with JSON Schema. Each function imports its part, so a run loads only what it uses."""
 
 from eventbook.schemas.capabilities import Language
+from eventbook.schemas.codecs import Codec
 from eventbook.schemas.exports import Exporter
-from eventbook.schemas.json_schema.codec import JsonSchemaCodec
 from eventbook.schemas.json_schema.envelope import enclose
 from eventbook.schemas.json_schema.reader import JsonSchemaReader
 from eventbook.schemas.json_schema.reading.references import identifiers_in
@@ -14,6 +14,12 @@ def _registrar() -> Registrar:
     from eventbook.schemas.json_schema.registered import JsonRegistrar
 
     return JsonRegistrar()
+
+
+def _codec() -> type[Codec]:
+    from eventbook.schemas.json_schema.codec import JsonSchemaCodec
+
+    return JsonSchemaCodec
 
 
 def _exporter() -> Exporter:
@@ -30,7 +36,7 @@ JSON_SCHEMA = Language(
     is_data=True,
     standalone_suffix=".schema.json",
     enclose=enclose,
-    codec=lambda: JsonSchemaCodec,
+    codec=_codec,
     starter=starter,
     exporter=_exporter,
     registry_type="JSON",

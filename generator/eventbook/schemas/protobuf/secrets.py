@@ -3,6 +3,7 @@
 import re
 
 from eventbook.model.secrets import REDACTED, is_placeholder, without_secrets
+from eventbook.model.secrets.text import any_has_secrets
 from eventbook.model.sensitive import is_secret_name
 from eventbook.schemas.protobuf.sources import COMMENT, STRING
 
@@ -15,7 +16,9 @@ _DEFAULT = re.compile(
 
 def without_proto_secrets(text: str) -> str:
     """In `api_key=1234` the number is no secret, so the text is cleaned only between the signs that give numbers."""
-    text = "".join([without_secrets(piece) + sign for piece, sign in _UP_TO_A_NUMBER.findall(text)])
+    pieces = _UP_TO_A_NUMBER.findall(text)
+    if any_has_secrets([piece for piece, _ in pieces]):
+        text = "".join([without_secrets(piece) + sign for piece, sign in pieces])
     return _DEFAULT.sub(_without_default, text) if "default" in text else text
 
 
