@@ -7,7 +7,6 @@ Each archive holds a release's example and manual. 0.1.0 is `git archive 295853e
 import json
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -22,7 +21,8 @@ ENV = os.environ | GIT_ENV | {"PATH": f"{Path(sys.executable).parent}{os.pathsep
 
 @pytest.fixture(params=sorted(Path(__file__).parent.glob("*.tar.gz")), ids=lambda file: file.name)
 def release(request, tmp_path):
-    shutil.unpack_archive(request.param, tmp_path / "release", filter="data")
+    (tmp_path / "release").mkdir()
+    subprocess.run(["tar", "-xzf", request.param], cwd=tmp_path / "release", check=True)
     return Repo(tmp_path / "release")
 
 
