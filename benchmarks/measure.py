@@ -42,6 +42,12 @@ def measure(command, folder, runs=1, before=None, statuses=(0,)):
     return min(costs)
 
 
+def in_turns(jobs, runs):
+    """Gives each job's cheapest run. They take turns, so that a slow minute of the machine favours none."""
+    rounds = [{name: job() for name, job in jobs.items()} for _ in range(runs)]
+    return {name: min(one[name] for one in rounds) for name in jobs}
+
+
 def table(header, rows):
     for cells in (header, ["---"] * len(header), *rows):
         print(f"| {' | '.join(map(str, cells))} |")

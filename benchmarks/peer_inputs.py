@@ -42,7 +42,7 @@ def write_least_asyncapi(root, file):
     write(file, to_yaml(document | {"components": {"schemas": schemas}}))
 
 
-ASYNCAPI = {"; the peer has the whole document": write_asyncapi, "; the peer has payloads only": write_least_asyncapi}
+ASYNCAPI = {"; the peer has payloads only": write_least_asyncapi, "; the peer has the whole document": write_asyncapi}
 
 
 def page(front, body):

@@ -3,6 +3,7 @@
 import argparse
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import changes
@@ -11,7 +12,7 @@ import preview
 import synthetic
 from catalogs import PROJECT, clear, made, real_catalogs
 from commands import Jobs
-from measure import EVENTBOOK, measure, table
+from measure import EVENTBOOK, in_turns, measure, table
 from traffic import time_api, write_records, write_traffic
 
 import members
@@ -115,15 +116,23 @@ def time_targets(folder, args):
         rows.append([job, ours, theirs or "", ratios])
 
     root = made(folder, events=1000)
-    generate = measure([*EVENTBOOK, "generate"], root, args.runs, clear(root, "site"))
-    check = measure([*EVENTBOOK, "check"], root, args.runs)
-    for name, write in peer_inputs.ASYNCAPI.items() if args.peers else [("", None)]:
-        theirs = None
-        if write:
-            write(root, folder / "peer.yaml")
-            theirs = measure(["node", "generate.cjs", folder / "peer.yaml", folder / "out"], args.peers / "asyncapi")
-        compare(f"`generate`, 1,000 events{name}", generate, theirs)
-        compare(f"`check`, 1,000 events{name}", check, theirs)
+    jobs = {
+        "generate": lambda: measure([*EVENTBOOK, "generate"], root, before=clear(root, "site")),
+        "check": lambda: measure([*EVENTBOOK, "check"], root),
+    }
+    documents = peer_inputs.ASYNCAPI if args.peers else {}
+    for name, write in documents.items():
+        write(root, document := folder / f"{len(jobs)}.yaml")
+        jobs[name] = partial(measure, ["node", "generate.cjs", document, folder / "out"], args.peers / "asyncapi")
+    for language in ("avro", "protobuf"):
+        other = made(folder, events=1000, language=language)
+        jobs[language] = partial(measure, [*EVENTBOOK, "generate"], other, before=clear(other, "site"))
+    costs = in_turns(jobs, args.runs)
+    for name in documents or [""]:
+        for job in ("generate", "check"):
+            compare(f"`{job}`, 1,000 events{name}", costs[job], costs.get(name))
+    for language in ("avro", "protobuf"):
+        compare(f"`generate`, 1,000 events in {language}", costs[language], None)
     if not args.no_html:
         compare(
             "`site`, 1,000 events", measure([*EVENTBOOK, "site"], root, args.runs, clear(root, "site", "build")), None
