@@ -59,10 +59,11 @@ class Symbol(Struct, frozen=True):
     deprecated: bool = False
 
 
-class Field(Struct, frozen=True):
+class Field(Struct, frozen=True, gc=False):
     """A field is one row of a flattened schema.
 
     An array's item (`tags[]`) has a row only when there is more to say of it than its type.
+    A large catalog has hundreds of thousands. Nothing in one leads back to it, so the garbage collector may skip them.
     """
 
     path: str

@@ -44,8 +44,11 @@ class TextFile(NamedTuple):
         return 1
 
 
-class Location(Struct, frozen=True):
-    """Points at a value in a file. Its line is worked out only when someone asks."""
+class Location(Struct, frozen=True, gc=False):
+    """Points at a value in a file. Its line is worked out only when someone asks.
+
+    The garbage collector skips locations, so a source must not keep one of its own.
+    """
 
     source: Source
     pointer: Pointer = ()
