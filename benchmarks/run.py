@@ -115,23 +115,21 @@ def time_targets(folder, args):
         ratios = f"{theirs.seconds / ours.seconds:.1f}, {theirs.megabytes / ours.megabytes:.1f}" if theirs else ""
         rows.append([job, ours, theirs or "", ratios])
 
+    def generating(root):
+        return partial(measure, [*EVENTBOOK, "generate"], root, before=clear(root, "site"))
+
     root = made(folder, events=1000)
-    jobs = {
-        "generate": lambda: measure([*EVENTBOOK, "generate"], root, before=clear(root, "site")),
-        "check": lambda: measure([*EVENTBOOK, "check"], root),
-    }
+    others = {language: generating(made(folder, events=1000, language=language)) for language in ("avro", "protobuf")}
+    jobs = {"generate": generating(root), "check": partial(measure, [*EVENTBOOK, "check"], root)}
     documents = peer_inputs.ASYNCAPI if args.peers else {}
     for name, write in documents.items():
         write(root, document := folder / f"{len(jobs)}.yaml")
         jobs[name] = partial(measure, ["node", "generate.cjs", document, folder / "out"], args.peers / "asyncapi")
-    for language in ("avro", "protobuf"):
-        other = made(folder, events=1000, language=language)
-        jobs[language] = partial(measure, [*EVENTBOOK, "generate"], other, before=clear(other, "site"))
-    costs = in_turns(jobs, args.runs)
+    costs = in_turns(jobs | others, args.runs)
     for name in documents or [""]:
         for job in ("generate", "check"):
             compare(f"`{job}`, 1,000 events{name}", costs[job], costs.get(name))
-    for language in ("avro", "protobuf"):
+    for language in others:
         compare(f"`generate`, 1,000 events in {language}", costs[language], None)
     if not args.no_html:
         compare(

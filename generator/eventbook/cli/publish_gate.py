@@ -37,10 +37,10 @@ def _last_published(
     """It looks past a commit that lacks one of the subjects, since an event may have been deleted and added again."""
     own = filter(None, (source.own_path(one.file) for one in head.sources))
     folders = {CONTRACTS, *(path.partition("/")[0] for path in own)}
-    wanted, nearest = subjects & _subjects_of(head), None
+    wanted, nearest = subjects & head.subjects, None
     for commit in progress.over(Git(source.folder).states_of(folders), "Finding the commit that was published"):
         base = Base(source, base_tree(source.folder, f"{commit}^!"))
-        held = _subjects_of(base.catalog)
+        held = base.catalog.subjects
         if base.unread or not (held or base.catalog.settings.registry):  # nothing earlier can be compared
             return nearest or (commit, base)
         has_all = wanted <= held
@@ -49,10 +49,6 @@ def _last_published(
             if has_all:
                 break
     return nearest
-
-
-def _subjects_of(catalog: Catalog) -> set[str]:
-    return {subject for event in catalog.events for subject in event.subjects}
 
 
 def _is_published(source: Repository, base: Base, registry: Registry, subjects: Set[str]) -> bool:

@@ -39,7 +39,6 @@ def unique_slugs(names: Iterable[str]) -> dict[str, str]:
 
 
 @lru_cache(maxsize=16384)
-@lru_cache(maxsize=16384)
 def key(name: str) -> str:
     """Gives a key that AsyncAPI allows, and that needs no escaping in a reference."""
     plain = re.sub(r"[^A-Za-z0-9._-]+", "_", name)[:200]

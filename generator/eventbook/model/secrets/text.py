@@ -42,11 +42,9 @@ _QUERY_CURSORS = vocabulary("continuation next page pagination search sync")
 def any_has_secrets(texts: Sequence[str]) -> bool:
     """Looks at all of them at once first, since nearly every file has none."""
     whole = "\n".join(texts)
-    if any(tokens_in(whole)) or any(labelled_in(whole)):
-        return any(without_secrets(text) != text for text in texts)
-    return _may_hold_addresses(whole) and any(
-        without_secrets(text) != text for text in texts if _may_hold_addresses(text)
-    )
+    if not (any(tokens_in(whole)) or any(labelled_in(whole))):
+        texts = list(filter(_may_hold_addresses, texts)) if _may_hold_addresses(whole) else ()
+    return any(without_secrets(text) != text for text in texts)
 
 
 def _may_hold_addresses(text: str) -> bool:

@@ -17,7 +17,6 @@ from eventbook.schemas.json_schema.rows.shape import EMPTY, AllOf, AnyOf, Shape,
 
 _COMBINERS = frozenset({"$ref", "allOf", "anyOf", "oneOf", "if", "dependentSchemas", "propertyNames"})
 _STRUCTURE = HOLDS_SCHEMAS - _COMBINERS | {"required", "dependentRequired", "propertyNames"}
-_BEYOND_A_RECORD = _STRUCTURE - {"properties", "required", "additionalProperties"} | {"discriminator"}
 _DESCRIBED_REFERENCE = frozenset({"$ref", "description"})
 _BOUNDS = frozenset(BOUNDS)
 _ANYTHING = Shape()
@@ -183,8 +182,6 @@ def _with_structure(shape: Shape, node: Node) -> Shape:
         return _NOTHING
     children: dict[Any, Any] = dict(node.get("properties", ()))
     required: set[Any] = set(node.get("required", ()))
-    if _BEYOND_A_RECORD.isdisjoint(node) and not isinstance(node.get("additionalProperties"), dict):
-        return replace(shape, children=children, required=frozenset(required), origins=frozenset({id(node)}))
     patterns = node.get("patternProperties", {})
     values = [(one, Condition(Test.KEY_MATCHES, values=[key])) for key, one in patterns.items() if one is not False]
     for keyword in ("additionalProperties", "unevaluatedProperties"):
