@@ -4,8 +4,13 @@ A member that cannot be fetched or read keeps its last copy. The others sync, an
 
 import argparse
 import sys
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from eventbook.cli.common import report, repository
+from eventbook.files.local import LOCAL, local_path
 from eventbook.files.tree import Folder
 from eventbook.loading.remotes import read_links
 from eventbook.model.errors import UsageError
@@ -30,6 +35,21 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     root = repository(args)
+    with _alone(root):
+        return _sync(root, args)
+
+
+def _alone(root: Path) -> AbstractContextManager[object]:
+    """Waits its turn, since a second sync would take the first one's unfinished copy for that of a killed run."""
+    lock = FileLock(local_path(root, f"{LOCAL}/sync.lock"))
+    try:
+        return lock.acquire(blocking=False)
+    except Timeout:
+        print("Waiting for another `eventbook sync` in this checkout to end.", file=sys.stderr, flush=True)
+        return lock.acquire()
+
+
+def _sync(root: Path, args: argparse.Namespace) -> int:
     recover(root)
     links = read_links(Folder(root))
     if links.hub:
