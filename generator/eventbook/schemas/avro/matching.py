@@ -106,6 +106,8 @@ class Matcher:
 
     def compare(self, pair: Pair) -> Comparison:
         reader, writer, among = pair
+        if reader.kind == writer.kind and not (reader.written or writer.written or writer.parts):
+            return Comparison()  # the same bare primitive, as most fields are
         if writer.kind == "union":
             return Comparison([], [Edge(None, branch, Pair(reader, branch, writer)) for branch in writer.parts])
         branch = _branch_for(reader, writer)
@@ -196,8 +198,9 @@ def _near(reader: Type, writer: Type) -> list[Type]:
 def _branch_for(reader: Type, writer: Type) -> Type | None:
     """Gives the writer's own type; else one that answers to its name; else the first that it can be promoted to."""
     near, promotions = _near(reader, writer), PROMOTIONS.get(writer.kind)
+    if own := [branch for branch in near if branch.name == writer.name]:
+        return own[0]
     candidates = (
-        *(branch for branch in near if branch.name == writer.name),
         *(branch for branch in near if writer.name in branch.aliases),
         *(branch for branch in near if len(near) == 1 and _answers_to_short_name(branch, writer, reader)),
         *([branch for branch in reader.branches if branch.kind in promotions] if promotions else ()),

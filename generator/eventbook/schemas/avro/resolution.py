@@ -10,7 +10,7 @@ from typing import Any
 
 from eventbook.model import paths
 from eventbook.schemas.avro.matching import Base, Comparison, Matcher, Mismatch, Pair, Route
-from eventbook.schemas.avro.types import RecordField, Type
+from eventbook.schemas.avro.types import RecordField, Type, reachable
 from eventbook.schemas.uses import uses
 
 
@@ -24,14 +24,20 @@ def mismatches(reader: Type, writer: Type, base: Base) -> Iterator[Mismatch]:
 
 def dropped_from_variants(old: Type, new: Type) -> Iterator[tuple[str, str]]:
     """Finds fields lost from a union's records. Rows merge those, and so hide a loss while another keeps it."""
+    if not any(map(_has_variants, reachable(old))):
+        return
     for comparison, path, route in _visit(Matcher(new, old, None), lambda one: one.skipped):
         variant, holder = "", old
         for way in route:
-            if isinstance(way, Type) and sum(branch.kind == "record" for branch in holder.branches) > 1:
+            if isinstance(way, Type) and _has_variants(holder):
                 variant = way.short_name
             holder = way.type if isinstance(way, RecordField) else way
         if variant:
             yield from ((paths.join(path, name), f"the variant is {variant}") for name in comparison.skipped)
+
+
+def _has_variants(type_: Type) -> bool:
+    return len(type_.parts) > 1 and sum(branch.kind == "record" for branch in type_.parts) > 1
 
 
 def _visit(matcher: Matcher, wanted: Callable[[Comparison], Any]) -> Iterator[tuple[Comparison, str, Route]]:

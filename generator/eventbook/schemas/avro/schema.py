@@ -1,10 +1,10 @@
 """Implements `Schema` for Avro."""
 
-import json
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
+from eventbook.files.json_writer import compact
 from eventbook.model import limits
 from eventbook.model.field import Field
 from eventbook.model.finding import NOTHING
@@ -76,7 +76,7 @@ class AvroSchema(Schema):
         return commented_json(notice, self._bundled)
 
     def identical(self, other: Schema) -> bool:
-        return isinstance(other, AvroSchema) and json.dumps(self._bundled) == json.dumps(other._bundled)
+        return isinstance(other, AvroSchema) and compact(self._bundled) == compact(other._bundled)
 
     def tolerant(self, open_enums: Collection[str] = ()) -> Schema:
         return AvroSchema(self.root, "consumer", open_enums)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from eventbook.model.json_values import NamedRecord
-from eventbook.schemas.avro.types import Type
+from eventbook.schemas.avro.types import Type, reachable
 from eventbook.schemas.avro.validation import Validator
 
 _FORMS: dict[str, type] = {"record": dict, "map": dict, "array": list}
@@ -15,8 +15,9 @@ class Unwrapper:
     def __init__(self, root: Type) -> None:
         self._root = root
         self._strict, self._tolerant = Validator("producer"), Validator("consumer")
-        for validator in (self._strict, self._tolerant):
-            validator.compile(root)  # from here on they are only read, so threads may share them
+        for union in (one for one in reachable(root) if one.kind == "union"):
+            for validator in (self._strict, self._tolerant):
+                validator.compile(union)  # from here on they are only read, so threads may share them
 
     def unwrapped(self, message: Any) -> Any:
         try:
