@@ -75,6 +75,18 @@ def test_only_kafka_topics_get_kafka_bindings(repo):
     assert "bindings" not in channels["queue"]
 
 
+def test_a_header_may_copy_a_field_of_the_payload_and_none_copies_a_null(repo):
+    fields = {"trace": {"type": ["string", "null"]}, "data": {"properties": {"tenant": {"type": "string"}}}}
+    copies = {"trace": "trace", "tenant": "data.tenant"}
+    repo.write("contracts/catalog.yaml", {"envelope": {"schema": {"properties": fields}, "headers": copies}})
+    repo.event("A", {"type": "object"})
+    repo.write("contracts/events/samples/A.valid.json", {"trace": None, "data": {"tenant": "acme"}})
+    components = document(repo)["components"]
+    assert components["schemas"][".envelope-headers"]["properties"]["tenant"]["type"] == "string"
+    assert components["messages"]["A.v1"]["examples"][0]["headers"] == {"tenant": "acme"}
+    assert_valid_asyncapi(repo.root / "site/asyncapi.yaml")
+
+
 def test_awkward_names_and_data_pass_the_official_parser(repo):
     reference = {"$ref": "#/nowhere"}
     servers = {

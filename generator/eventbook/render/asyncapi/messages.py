@@ -114,7 +114,7 @@ def _scalar_schema(row: Field | None, description: str) -> Object:
 
 
 def _envelope_headers(envelope: Envelope) -> Object:
-    rows = {row.path: row for row in envelope.fields}
+    rows = {row.path: row for row in envelope.schema.flatten()}  # `envelope.fields` lacks those in the payload
     properties = {name: _scalar_schema(rows[path], f"A copy of {path}.") for name, path in envelope.headers.items()}
     return {"type": "object", "properties": properties}
 
@@ -123,5 +123,5 @@ def _example(event: Event, sample: Sample) -> Object:
     copied = event.envelope.headers if event.envelope else {}
     data = as_written(sample)
     values = {name: paths.value_at(data, path) for name, path in copied.items()}
-    headers = {name: value for name, value in values.items() if value is not NOTHING}
+    headers = {name: value for name, value in values.items() if value is not NOTHING and value is not None}
     return stated({"name": sample.label, "headers": headers}) | {"payload": data}
