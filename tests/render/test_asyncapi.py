@@ -87,6 +87,14 @@ def test_a_header_may_copy_a_field_of_the_payload_and_none_copies_a_null(repo):
     assert_valid_asyncapi(repo.root / "site/asyncapi.yaml")
 
 
+@pytest.mark.parametrize(("protocol", "secure"), [("kafka", "kafka-secure"), ("mqtt", "secure-mqtt"), ("ws", "wss")])
+def test_a_channel_is_on_the_plain_and_the_secure_servers_of_its_protocol(repo, protocol, secure):
+    servers = {name: {"host": "example.com", "protocol": name} for name in (protocol, secure, "nats")}
+    repo.write("contracts/catalog.yaml", {"servers": servers})
+    repo.write("contracts/topics/t.yaml", {"protocol": protocol})
+    assert document(repo)["channels"]["t"]["servers"] == [{"$ref": f"#/servers/{one}"} for one in (protocol, secure)]
+
+
 def test_awkward_names_and_data_pass_the_official_parser(repo):
     reference = {"$ref": "#/nowhere"}
     servers = {

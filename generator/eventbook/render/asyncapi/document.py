@@ -114,8 +114,13 @@ def _is_kafka(topic: Topic, servers: Sequence[Server]) -> bool:
     return any(protocol.startswith("kafka") for protocol in protocols)
 
 
+def _speaks(server: Server, protocol: str) -> bool:
+    """A protocol's secure form counts too. AsyncAPI names that by a suffix, except for `secure-mqtt`."""
+    return server.protocol.startswith((protocol, f"secure-{protocol}"))
+
+
 def _channel(topic: Topic, events: Sequence[Event], servers: Sequence[Server], *, kafka: bool) -> Object:
-    own = [server for server in servers if topic.protocol and server.protocol.startswith(topic.protocol)]
+    own = [server for server in servers if topic.protocol and _speaks(server, topic.protocol)]
     addressable = topic.stated and not {"?", "#"}.intersection(topic.name)  # AsyncAPI forbids a query or a fragment
     members = {
         "title": topic.title,
