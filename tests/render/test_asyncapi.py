@@ -95,6 +95,19 @@ def test_a_channel_is_on_the_plain_and_the_secure_servers_of_its_protocol(repo, 
     assert document(repo)["channels"]["t"]["servers"] == [{"$ref": f"#/servers/{one}"} for one in (protocol, secure)]
 
 
+def test_a_topic_that_is_no_address_keeps_its_parameters(repo, tmp_path_factory):
+    parameters = {"id": {"description": "The sensor.", "enum": ["a", "b"]}}
+    repo.event("A", topic="sensors/{id}/#")
+    repo.write("contracts/topics/t.yaml", {"name": "sensors/{id}/#", "parameters": parameters})
+    (channel,) = document(repo)["channels"].values()
+    assert (channel["address"], channel["x-parameters"]) == (None, parameters)
+    assert_valid_asyncapi(repo.root / "site/asyncapi.yaml")
+    copy = Repo(tmp_path_factory.mktemp("copy"))
+    copy.ok("import", repo.root / "site/asyncapi.yaml")
+    (topic,) = copy.snapshot("contracts/topics").values()
+    assert yaml.safe_load(topic)["parameters"] == parameters
+
+
 def test_awkward_names_and_data_pass_the_official_parser(repo):
     reference = {"$ref": "#/nowhere"}
     servers = {

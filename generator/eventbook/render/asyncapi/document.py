@@ -122,14 +122,16 @@ def _speaks(server: Server, protocol: str) -> bool:
 def _channel(topic: Topic, events: Sequence[Event], servers: Sequence[Server], *, kafka: bool) -> Object:
     own = [server for server in servers if topic.protocol and _speaks(server, topic.protocol)]
     addressable = topic.stated and not {"?", "#"}.intersection(topic.name)  # AsyncAPI forbids a query or a fragment
+    parameters = placeholders(topic.name, topic.parameters)
     members = {
         "title": topic.title,
         "description": topic.description,
         "servers": [{"$ref": f"#/servers/{key(server.name)}"} for server in own],
-        "parameters": placeholders(topic.name, topic.parameters) if addressable else None,
+        "parameters": parameters if addressable else None,
         "messages": {name: {"$ref": f"#/components/messages/{name}"} for name in map(message_key, events)},
         "bindings": {"kafka": _topic_binding(topic)} if kafka else None,
         "x-address": topic.name if topic.stated and not addressable else None,
+        **stated({"x-parameters": parameters if topic.parameters and not addressable else None}),
         "x-protocol": topic.protocol,
         "x-retention": topic.retention and str(topic.retention),
         "x-partitions": topic.partitions,

@@ -72,7 +72,9 @@ def read_own(files: SourceFiles, root: Location, outline: Outline, imported: Imp
         with outline.reporting(f"The description of `{address}`"):
             given = read_topic(files, channel, {})
             topic = stated({key: given.get(key) for key in ("title", "description", "parameters")})
-            imported.named[TOPIC][address] = topic | _form(value_at(channel), _OF_A_TOPIC)
+            written = mapping(value_at(channel))
+            names = _OF_A_TOPIC | (_exported("parameters") if "x-address" in written else {})
+            imported.named[TOPIC][address] = topic | _form(written, names)
     roles = mapping(info.get("x-envelope"))
     reader = _Reader(files, imported, roles if roles and options.takes_envelope(roles) else {})
     for message in outline.messages.values():
