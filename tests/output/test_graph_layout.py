@@ -1,7 +1,7 @@
 """Any board is laid out the same each time, within its page, with every link between its own two cards."""
 
 import random
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import pytest
 
@@ -35,3 +35,14 @@ def test_a_random_board(seed):
         for pair, link in drawing["links"].items():
             for name, point in zip(pair.split(), (link["points"][0], link["points"][-1]), strict=True):
                 assert abs(gap(boxes[name], [*point, 0, 0])) <= 1
+
+
+def test_no_link_of_a_crowded_map_runs_behind_a_card():
+    sizes = {"n": (162, 198), "0": (236, 198), "1": (225, 198), "2": (162, 198), "3": (150, 126)}
+    weighed = "302 332 321 311 n15 226 215 n25 n34 n04 235 024 031 012 002 132 204 103 124 114"  # from, to, weight
+    links = {(start, end): Link(int(weight), ["Name" * 9] * 3) for start, end, weight in weighed.split()}
+    for drawing in drawings(Board({name: Card(*size) for name, size in sizes.items()}, links)):
+        for link in drawing["links"].values():
+            for (x, y), (to_x, to_y) in pairwise(link["points"]):
+                line = [min(x, to_x), min(y, to_y), abs(to_x - x), abs(to_y - y)]
+                assert all(gap(card["box"], line) >= -1 for card in drawing["cards"].values())

@@ -44,19 +44,19 @@ def layered(board: Board, links: Mapping[Pair, Link], direction: Direction) -> D
             points = [*first, *(second[0][:: -1 if pair[0] == pair[1] else 1] if second else ())]
             routes[pair] = points[::-1] if pair in turned else points
         drawing = _drawing(board, links, layout, routes, direction)
-        if not _touches_a_card(drawing):
+        if not passes_a_card(drawing, _CLEARANCE):
             break
     return drawing
 
 
-def _touches_a_card(drawing: Drawing) -> bool:
-    """Says whether a link comes close to a card that is not one of its ends."""
+def passes_a_card(drawing: Drawing, closer_than: int = 0) -> bool:
+    """Says whether a link runs behind a card that is not one of its ends, or that close to it."""
     for pair, link in drawing["links"].items():
         others = [card["box"] for name, card in drawing["cards"].items() if name not in pair.split()]
         for start, end in pairwise(link["points"]):
             (left, right), (top, bottom) = map(sorted, zip(start, end, strict=True))
             for x, y, width, height in others:
-                if max(x - right, left - x - width, y - bottom, top - y - height) < _CLEARANCE:
+                if max(x - right, left - x - width, y - bottom, top - y - height) < closer_than:
                     return True
     return False
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from functools import cache
 
 from eventbook.output.layout.boards import Board, Link, Pair
-from eventbook.output.layout.engine import Direction, Drawing, layered, wrapped
+from eventbook.output.layout.engine import Direction, Drawing, layered, passes_a_card, wrapped
 
 _WIDTHS = (1380, 1080, 740)  # the article on a desktop without and with a side bar, and on a tablet
 _TALLEST = 1100
@@ -25,12 +25,14 @@ def drawings(board: Board) -> list[Drawing]:
     found: list[Drawing] = []
     for width in _WIDTHS:
         if not found or found[-1]["width"] > width:
-            fitting = (
-                one for one in map(drawn, range(len(ways))) if one["width"] <= width and one["height"] <= _TALLEST
-            )
-            best = next(fitting, None)
+            best = next((one for one in map(drawn, range(len(ways))) if _will_do(one, width)), None)
             found.append(best or wrapped(board, ways[-1][0], drawn(len(ways) - 1), width))
     return found
+
+
+def _will_do(drawing: Drawing, width: int) -> bool:
+    """A link that runs behind a card would read as that card's own."""
+    return drawing["width"] <= width and drawing["height"] <= _TALLEST and not passes_a_card(drawing)
 
 
 def _ways(board: Board) -> Iterator[tuple[Mapping[Pair, Link], Direction]]:
