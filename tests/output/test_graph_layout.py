@@ -46,3 +46,12 @@ def test_no_link_of_a_crowded_map_runs_behind_a_card():
             for (x, y), (to_x, to_y) in pairwise(link["points"]):
                 line = [min(x, to_x), min(y, to_y), abs(to_x - x), abs(to_y - y)]
                 assert all(gap(card["box"], line) >= -1 for card in drawing["cards"].values())
+
+
+def test_a_flow_with_too_many_arrows_is_left_to_the_script(repo):
+    ids = [f"s{number}" for number in range(20)]
+    repo.event("A")
+    repo.write("contracts/flows/tangle.yaml", {"steps": [{"id": one, "title": one, "next": ids} for one in ids]})
+    repo.ok("site")
+    (page,) = (text for path, text in repo.snapshot("build").items() if "flows/tangle" in path and ".html" in path)
+    assert b'data-drawings="[]"' in page

@@ -15,6 +15,7 @@ from eventbook.render.network import MessageData, Network, StepData
 _NO_DOMAIN, _NO_PRODUCER = "no-domain", "no-producer"
 _MOST_DOMAINS, _MOST_SERVICES, _MOST_NEIGHBOURS, _MOST_STEPS = 48, 24, 8, 150
 _MOST_NAMES = 3
+_MOST_STEP_LINKS = 300  # twice as many may take ten times as long to lay out
 # These sizes are pixels, as in templates/graph.css.
 _HEAD, _ROW, _FOOT, _TITLE_LINE = 48, 24, 6, 16
 _NARROWEST, _WIDEST = 150, 290
@@ -156,8 +157,8 @@ def _named(messages: Iterable[str]) -> list[str]:
 
 
 def _of_flow(steps: Sequence[StepData]) -> Board:
-    """A flow shows every step or, where there are too many to lay out, leaves them all to the script."""
-    if len(steps) > _MOST_STEPS:
+    """A flow shows every step or, where there is too much to lay out, leaves them all to the script."""
+    if len(steps) > _MOST_STEPS or sum(len(step.next) for step in steps) > _MOST_STEP_LINKS:
         return Board({}, {})
     cards = {}
     conditions: dict[Pair, list[str]] = {}
