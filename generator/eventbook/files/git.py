@@ -4,11 +4,11 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from eventbook.model.errors import UsageError
-from eventbook.model.resources import ENTRY_SUFFIXES
+from eventbook.model.resources import CONTRACTS, ENTRY_SUFFIXES
 
 # A partial clone would otherwise fetch what it lacks. Older versions of git know only the second switch.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "", "GIT_TERMINAL_PROMPT": "0"}
@@ -105,15 +105,37 @@ class Git:
         cause = "`{base}` shares no history with HEAD. Check it out elsewhere, and give that folder."
         raise UsageError(cause, base=revision)
 
-    def states_of(self, paths: Iterable[str]) -> Iterator[str]:
-        """Gives HEAD, and then the commit before each one of its branch that changed the paths, newest first."""
-        self.prefix(_NO_HISTORY)
+    def states_of(self, paths: Collection[str]) -> Iterator[str]:
+        """Gives HEAD, and then the commits before each one that changed a catalog's paths, newest first.
+
+        The branch's own commits come before those that were merged into it.
+        """
+        prefix = self.prefix(_NO_HISTORY)
         if head := self.commit("HEAD"):
             yield head
-            listed = self.output("--literal-pathspecs", "rev-list", "--first-parent", head, "--", *paths).decode()
-            yield from filter(None, (self.commit(f"{one}^") for one in listed.split()))
+            seen = set()
+            for reach in ("--first-parent", "--full-history"):
+                for commit in self._before_changes(head, prefix, paths, reach):
+                    if commit not in seen:
+                        seen.add(commit)
+                        yield commit
         if self._is_shallow():
             raise UsageError("This clone is too shallow to show what came before. Run {command}.", command=_UNSHALLOW)
+
+    def _before_changes(self, start: str, prefix: str, paths: Collection[str], reach: str) -> Iterator[str]:
+        """It follows a catalog that has moved from another folder."""
+        wanted = (f":(top,literal){prefix}{path}" for path in paths)
+        listed = self.output(
+            "rev-list", reach, "--date-order", "--format=%P", start, "--", *wanted, failure=_NO_HISTORY
+        )
+        for line in listed.decode().splitlines():
+            if parents := not line.startswith("commit ") and line.split():
+                start = parents[0]
+                yield from parents[:1] if reach == "--first-parent" else parents
+        if self._line("rev-parse", "--verify", "--quiet", f"{start}:{prefix}{CONTRACTS}"):
+            return
+        if (earlier := self.moved_from(start, CONTRACTS)) not in (None, prefix):
+            yield from self._before_changes(start, earlier or "", paths, reach)
 
     def _is_shallow(self) -> bool:
         return self._line("rev-parse", "--is-shallow-repository") == "true"
