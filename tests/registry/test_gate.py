@@ -6,7 +6,7 @@ import pytest
 
 import company
 from registries.servers import Reply
-from registry.contracts import LANGUAGES, closed, order, settings, states
+from registry.contracts import LANGUAGES, closed, order, record, settings, states
 from support import Repo
 
 WAIVER = {"rule": "type-changed", "field": "order_id", "reason": "Every consumer has moved."}
@@ -171,6 +171,15 @@ def test_without_the_published_commit_it_compares_with_the_registry(repo, regist
     else:
         said = repo.ok("publish", "--gate").err
     assert "No commit has version 1 of `order.v1`" in said
+
+
+def test_the_latest_version_may_be_gits_schema_in_another_tools_text(repo, registry):
+    settings(repo, registry, compatibility="none")
+    order(repo, "avro")
+    publish(repo)
+    registry.register("order.v1", [record(order_id="string"), record("Other", id="int")])
+    order(repo, "avro", note=True)
+    assert publish(repo) == [("added", "order.v1", "3")]
 
 
 def test_what_was_published_and_never_committed_is_protected(repo, registry, language):

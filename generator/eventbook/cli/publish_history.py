@@ -13,7 +13,7 @@ from eventbook.model.catalog import Catalog
 from eventbook.model.errors import FindingsError
 from eventbook.model.event import Event
 from eventbook.model.resources import CONTRACTS
-from eventbook.registry.survey import Survey, survey
+from eventbook.registry.survey import Survey, is_equivalent, survey
 from eventbook.schemas.publications import Publication, publications
 
 
@@ -57,7 +57,9 @@ class History:
 
 def _is_latest(then: Survey, one: Publication) -> bool:
     latest, stored = then.subjects[one.subject].latest, then.stored.get(one)
-    return bool(one.events and latest and stored and stored.version == latest.version)
+    if not (one.events and latest and stored):
+        return False
+    return stored.version == latest.version or is_equivalent(then.registry, latest, one)
 
 
 def _catalogs(source: Repository, head: Catalog) -> Iterator[tuple[str, Catalog]]:

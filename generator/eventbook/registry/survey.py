@@ -89,14 +89,17 @@ def _imports_first(publications: Sequence[Publication]) -> list[list[Publication
 
 def _equivalent(found: Survey, publication: Publication) -> Stored | None:
     """The subject may have been filled by a serializer, and imported from there."""
-    registry, schema = found.registry, publication.events[0].message
-    assert schema
+    registry = found.registry
     for version in reversed(registry.versions(publication.subject)):
-        if stored := registry.version(publication.subject, version):
-            theirs = registry.resolved(stored)
-            if theirs.language == schema.language and publication.registrar.stands_for(theirs, schema):
-                return stored
+        if (stored := registry.version(publication.subject, version)) and is_equivalent(registry, stored, publication):
+            return stored
     return None
+
+
+def is_equivalent(registry: Registry, stored: Stored, publication: Publication) -> bool:
+    theirs, schema = registry.resolved(stored), publication.events[0].message
+    assert schema
+    return theirs.language == schema.language and publication.registrar.stands_for(theirs, schema)
 
 
 def _keep_what_is_needed(found: Survey) -> None:
