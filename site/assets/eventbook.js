@@ -939,13 +939,28 @@ async function drawGraph(code) {
 
 // Reads the rows and cells of a Markdown table. A cell carries its data in `data`, `time` and its links' titles.
 
-function headersOf(table) {
-  return [...table.tHead.rows[0].cells].map((cell) => cell.textContent);
+// The head is for readers. The script and the style sheet know a column by its key, which a person's table lacks.
+function columnsOf(table) {
+  return [...table.tHead.rows[0].cells].map((cell) => ({ head: cell.textContent, key: cell.dataset.key }));
+}
+
+function columnIndex(table, key) {
+  return [...table.tHead.rows[0].cells].findIndex((cell) => cell.dataset.key === key);
+}
+
+// A template says what a table is in an empty element before it. No text from the contracts can make one.
+function applyMarker(marker) {
+  const table = marker.nextElementSibling;
+  marker.remove();
+  if (!table?.tHead) return;
+  Object.assign(table.dataset, marker.dataset);
+  const keys = wordsOf(marker.dataset.columns ?? "");
+  [...table.tHead.rows[0].cells].forEach((cell, index) => (cell.dataset.key = keys[index] ?? String(index + 1)));
 }
 
 // Python-Markdown gives a table with no rows one blank row.
 function rowsOf(table) {
-  return [...(table.tBodies[0]?.rows ?? [])].filter((row) => row.cells[0].hasChildNodes());
+  return [...(table.tBodies[0]?.rows ?? [])].filter((row) => [...row.cells].some((cell) => cell.hasChildNodes()));
 }
 
 // Gives the nodes of each line of a cell.
@@ -1012,10 +1027,10 @@ function csvOf(rows) {
   return BYTE_ORDER_MARK + rows.map((row) => `${row.map(quoted).join(",")}\r\n`).join("");
 }
 
-// `rows()` gives the heads, and then the texts of each row.
-function csvButton(rows, suffix) {
+// `rows()` gives the texts of each row.
+function csvButton(columns, rows, suffix) {
   const onclick = () => {
-    const href = URL.createObjectURL(new Blob([csvOf(rows())], { type: "text/csv" }));
+    const href = URL.createObjectURL(new Blob([csvOf([columns.map(({ head }) => head), ...rows()])], { type: "text/csv" }));
     el("a", { href, download: `${[thisPage.split("/").at(-1), suffix].filter(Boolean).join("-")}.csv` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };
@@ -1025,9 +1040,12 @@ function csvButton(rows, suffix) {
 // Dresses the Markdown tables. Where one does not fit, each row becomes a card.
 
 const NARROWEST_TABLE = 560;
-const BADGE_COLUMNS = new Set(["Classification", "Status", "Policy"]);
-const NAME_COLUMNS = new Set(["Name", "Event", "Topic", "Version", "Replaced by", "Group", "Key", "Field", "Notes", "Host"]);
-const QUIET_WORDS = new Set(["not stated", "none", "nobody", "no"]);
+const BADGE_COLUMNS = new Set(["classification", "status", "policy"]);
+const NAME_COLUMNS = new Set(["name", "event", "topic", "version", "replacement", "group", "key", "field", "notes", "host"]);
+const PROSE_COLUMNS = new Set(["description", "about", "notes", "rules"]);
+const LINK_COLUMNS = new Set(["producer", "topic", "team", "group", "key"]);
+const EFFECTS = new Set(["projection", "side-effect"]);
+const QUIET_WORDS = new Set(["not stated", "none", "nobody", "no"]); // they are only greyed
 
 function allowBreaks(element) {
   for (const node of [...element.childNodes]) {
@@ -1051,17 +1069,19 @@ function markLinksAmongWords(element) {
   if (hasWords) element.classList.add("eb-sentence");
 }
 
-function dressCell(cell, header) {
+function dressCell(cell, key) {
   markLinksAmongWords(cell);
-  if (QUIET_WORDS.has(cell.textContent)) cell.classList.add("eb-none");
-  else if (BADGE_COLUMNS.has(header)) badgeLines(cell);
-  else if (NAME_COLUMNS.has(header)) allowBreaks(cell);
+  if (!key) return;
+  cell.dataset.key = key;
+  if (!PROSE_COLUMNS.has(key) && QUIET_WORDS.has(cell.textContent)) cell.classList.add("eb-none");
+  else if (BADGE_COLUMNS.has(key)) badgeLines(cell);
+  else if (NAME_COLUMNS.has(key)) allowBreaks(cell);
 }
 
-function dressRow(row, headers) {
+function dressRow(row, columns) {
   for (const [index, cell] of [...row.cells].entries()) {
-    cell.dataset.label = headers[index];
-    dressCell(cell, headers[index]);
+    cell.dataset.label = columns[index].head;
+    dressCell(cell, columns[index].key);
     if (cell.hasChildNodes()) cell.replaceChildren(el("div", {}, ...cell.childNodes));
   }
   return row;
@@ -1085,20 +1105,25 @@ function frame(table) {
   return scroller;
 }
 
+function saysSomething(cell, key) {
+  if (LINK_COLUMNS.has(key)) return Boolean(cell.querySelector("a, code"));
+  return key === "effect" ? EFFECTS.has(cell.textContent) : cell.hasChildNodes();
+}
+
 // That nobody has classified the fields is worth a column; that nobody has named a group is not.
 function hideEmptyColumns(table, rows) {
   for (const [index, header] of [...table.tHead.rows[0].cells].entries()) {
-    const empty = header.textContent === "Classification" ? [""] : ["", "not stated"];
-    if (rows.length && rows.every((row) => empty.includes(row.cells[index].textContent))) {
+    const { key } = header.dataset;
+    if (key && rows.length && !rows.some((row) => saysSomething(row.cells[index], key))) {
       for (const cell of [header, ...rows.map((row) => row.cells[index])]) cell.hidden = true;
     }
   }
 }
 
 function dressTable(table) {
-  const headers = headersOf(table);
+  const columns = columnsOf(table);
   hideEmptyColumns(table, rowsOf(table));
-  rowsOf(table).forEach((row) => dressRow(row, headers));
+  rowsOf(table).forEach((row) => dressRow(row, columns));
   return frame(table);
 }
 
@@ -1108,7 +1133,7 @@ function dressFacts(table) {
     markLinksAmongWords(definition);
     if (QUIET_WORDS.has(definition.textContent)) definition.classList.add("eb-none");
     else allowBreaks(definition);
-    return el("div", definition.textContent.length > 60 || name.textContent === "Source" ? { class: "eb-wide" } : {}, el("dt", {}, ...name.childNodes), definition);
+    return el("div", definition.textContent.length > 60 || name.querySelector("[data-wide]") ? { class: "eb-wide" } : {}, el("dt", {}, ...name.childNodes), definition);
   });
   table.replaceWith(el("dl", { class: "eb-facts" }, ...facts));
 }
@@ -1164,9 +1189,9 @@ function joinColumn(marker) {
   const list = parts.at(-1).nextElementSibling;
   if (!table?.matches("table") || !list?.matches("ul")) return;
   const events = readJoinedList(list);
-  const after = headersOf(table).indexOf(marker.dataset.after);
+  const after = columnIndex(table, marker.dataset.after);
   const addCell = (row, cell) => row.insertBefore(cell, after < 0 ? null : (row.cells[after + 1] ?? null));
-  addCell(table.tHead.rows[0], el("th", {}, marker.dataset.column));
+  addCell(table.tHead.rows[0], el("th", { "data-key": marker.dataset.column }, marker.dataset.head ?? marker.dataset.column));
   for (const row of rowsOf(table)) {
     const event = events.get(row.querySelector(EVENT_LINK)?.href);
     const content = event ? (event.cell ??= withTopicReaders(event)).map((node) => node.cloneNode(true)) : [el("small", {}, marker.dataset.otherwise ?? "")];
@@ -1193,7 +1218,7 @@ function compareKeys(one, other, sign = 1) {
 // A facet has a `name` and `of(record)`, which lists the record's values. `order(value)` gives what its choices sort by.
 // A facet with `buttons`, which maps values to labels, is shown as those and not as a menu.
 function filterable({ table, records, facets, noun, hint, rank }) {
-  const headers = headersOf(table);
+  const columns = columnsOf(table);
   const body = table.tBodies[0];
   const status = el("span", { class: "eb-count", role: "status" });
   const more = el("button", { class: "eb-button", type: "button", onclick: () => showRows(body.rows.length + PAGE_SIZE * 10) });
@@ -1237,7 +1262,7 @@ function filterable({ table, records, facets, noun, hint, rank }) {
 
   function sort() {
     const [, descending, name] = /^(-?)(.*)/.exec(state.get("sort") ?? "");
-    const column = headers.findIndex((header) => header.toLowerCase() === name);
+    const column = columnIndex(table, name);
     [...table.tHead.rows[0].cells].forEach((cell, index) =>
       cell.setAttribute("aria-sort", index !== column ? "none" : descending ? "descending" : "ascending"),
     );
@@ -1273,7 +1298,7 @@ function filterable({ table, records, facets, noun, hint, rank }) {
     controls.append(select);
   }
   for (const cell of table.tHead.rows[0].cells) {
-    const name = cell.textContent.toLowerCase();
+    const name = cell.dataset.key;
     const onclick = () => {
       set("sort", state.get("sort") === name ? `-${name}` : name);
       sort();
@@ -1294,19 +1319,22 @@ function filterable({ table, records, facets, noun, hint, rank }) {
     return () => showRows(shown);
   });
   const scroller = frame(table);
-  const csv = csvButton(() => [headers, ...matches.map((record) => record.texts)]);
+  const csv = csvButton(columns, () => matches.map((record) => record.texts));
   scroller.before(controls, el("div", { class: "eb-summary" }, status, ...buttons, clear, csv));
   scroller.after(more);
 }
 
-function columnFacet(name, column, table) {
+function columnFacet(name, table) {
+  const column = columnIndex(table, name);
   const numbers = new Map([...table.querySelectorAll(`td:nth-child(${column + 1}) > data`)].map((data) => [data.textContent, Number(data.value)]));
   return { name, of: (record) => record.values[column], order: (value) => numbers.get(value) ?? value };
 }
 
-// `risks` gives a label for each `data-flag` that the rows may have.
-function filterTable(table, noun, facetColumns, risks) {
-  const headers = headersOf(table);
+// `filters` has the keys of the columns that get a menu. `flags` gives a label for each `data-flag` that the rows may have.
+function filterTable(table) {
+  const { noun = "row", filters = "", flags } = table.dataset;
+  document.body.classList.add("eb-list");
+  const columns = columnsOf(table);
   const records = rowsOf(table).map((row) => ({
     values: [...row.cells].map(valuesOf),
     keys: [...row.cells].map(sortKeyOf),
@@ -1315,13 +1343,11 @@ function filterTable(table, noun, facetColumns, risks) {
     get texts() {
       return textsOf(row);
     },
-    row: () => dressRow(row, headers),
+    row: () => dressRow(row, columns),
   }));
   if (!records.length) return table.replaceWith(el("p", { class: "eb-none" }, `No ${noun}s are listed.`));
-  const facets = Object.entries(facetColumns)
-    .filter(([, header]) => headers.includes(header))
-    .map(([name, header]) => columnFacet(name, headers.indexOf(header), table));
-  if (risks && table.querySelector("data, [data-flag]")) facets.push({ name: "risk", buttons: risks, of: (record) => record.flags });
+  const facets = wordsOf(filters).filter((key) => columnIndex(table, key) >= 0).map((key) => columnFacet(key, table));
+  if (flags && table.querySelector("data, [data-flag]")) facets.push({ name: "risk", buttons: JSON.parse(flags), of: (record) => record.flags });
   filterable({ table, records, facets, noun, hint: `Filter ${noun}s` });
 }
 
@@ -1338,9 +1364,8 @@ function versionOf(element) {
 }
 
 // Shows each field by its own name under its parent, and gives it an address.
-function nestFields(rows, version, isHeaders) {
+function nestFields(rows, version, isHeaders, inEnvelope) {
   const above = [];
-  const inEnvelope = version && !isHeaders && article.querySelector("a[href*=envelope]");
   const top = inEnvelope ? (/^[^.[]+\./.exec(rows[0].cells[0].textContent)?.[0] ?? "") : "";
   const prefix = rows.every((row) => row.cells[0].textContent.startsWith(top)) && !rows.some((row) => `${row.cells[0].textContent}.` === top) ? top : "";
   for (const row of rows) {
@@ -1391,19 +1416,20 @@ function dressFields(table, isHeaders) {
   if (!rows.length) return;
   const version = versionOf(table);
   const texts = rows.map(searchTextOf);
-  nestFields(rows, version, isHeaders);
+  nestFields(rows, version, isHeaders, "enveloped" in table.dataset);
   const note = table.previousElementSibling?.matches("p") ? [table.previousElementSibling] : [];
   const scroller = dressTable(table);
   showPlace(scroller, rows, version);
   if (isHeaders) return;
   table.classList.add("eb-fields");
-  const csv = csvButton(() => [headersOf(table), ...rows.filter((row) => !row.hidden).map(textsOf)], version);
+  const csv = csvButton(columnsOf(table), () => rows.filter((row) => !row.hidden).map(textsOf), version);
   scroller.before(el("div", { class: "eb-filters" }, ...fieldFilter(table, rows, texts, version ?? "text"), csv, ...note));
 }
 
 // The field explorer.
 
-const EXPLORER_HEADERS = ["Name", "Field", "Type", "Event", "Classification", "Description"];
+const EXPLORER_HEADS = { name: "Name", field: "Field", type: "Type", event: "Event", classification: "Classification", description: "Description" };
+const EXPLORER_COLUMNS = Object.entries(EXPLORER_HEADS).map(([key, head]) => ({ key, head }));
 
 const ENVELOPE = { type: "The envelope", page: "envelope" };
 
@@ -1440,7 +1466,7 @@ class FieldRecord {
     const path = [el("a", { href: own }, el("code", {}, field.path)), ...(part === "payload" ? [] : [el("br"), el("small", {}, part)])];
     const clash = types.size > 1 ? [el("br"), badge(`${types.size} types`, "amber"), ` ${[...types].join(", ")}`] : [];
     const cells = [[el("strong", {}, field.name)], path, [this.type, ...clash], [el("a", { href: pageUrl(event.page, version) }, this.label)], [keys[4]], [keys[5]]];
-    return dressRow(el("tr", {}, ...cells.map((content) => el("td", {}, ...content))), EXPLORER_HEADERS);
+    return dressRow(el("tr", {}, ...cells.map((content) => el("td", {}, ...content))), EXPLORER_COLUMNS);
   }
 }
 
@@ -1484,7 +1510,7 @@ async function showExplorer() {
     waiting.textContent = "catalog.json could not be loaded. The explorer needs a web server, such as `eventbook serve`.";
     return;
   }
-  const table = el("table", {}, el("thead", {}, el("tr", {}, ...EXPLORER_HEADERS.map((header) => el("th", {}, header)))), el("tbody"));
+  const table = el("table", {}, el("thead", {}, el("tr", {}, ...EXPLORER_COLUMNS.map(({ key, head }) => el("th", { "data-key": key }, head)))), el("tbody"));
   waiting.replaceWith(table);
   const facets = [
     { name: "names", any: "All names", of: (record) => (record.types.size > 1 ? ["Names with several types"] : []) },
@@ -1559,34 +1585,23 @@ async function showTotals() {
   totals.hidden = !totals.hasChildNodes();
 }
 
-// Chooses what to do on this page. The content of hand-written pages is left as it is.
+// Chooses what to do on this page. A table that no template has marked is only framed.
 
-const LISTS = {
-  events: ["event version", { kind: "Kind", domain: "Domain", producer: "Producer", consumer: "Consumer", topic: "Topic", classification: "Classification", status: "Status" }],
-  services: ["service", { team: "Team" }],
-  topics: ["topic", { retention: "Retention" }],
-  domains: ["domain", {}],
-  teams: ["team", {}],
-  "personal-data": ["personal field", { classification: "Classification", topic: "Topic", receiver: "Received by" }, { unjustified: "Not justified", suspect: "Looks personal" }],
-  lifecycle: ["deprecated version", {}],
-  replay: ["event version", { topic: "Topic", policy: "Policy" }, { unsafe: "Not known to be safe", "no-guard": "A guard is missing", "effect-not-stated": "An effect is not stated" }],
-};
-const section = /^(events|services|topics|domains|teams|flows)\//.exec(thisPage)?.[1];
+const OVERVIEWS = ["", "fields", "envelope", "producers", "personal-data", "lifecycle", "replay"];
+const [, folder, isInFolder] = /^(events|services|topics|domains|teams|flows)(\/|$)/.exec(thisPage) ?? [];
+const section = isInFolder ? folder : undefined;
+const MARKERS = ":scope > div:is([data-table], [data-columns]):empty";
 
 function dressPage() {
   article.classList.add("eb-page");
+  article.querySelectorAll(MARKERS).forEach(applyMarker);
   article.querySelectorAll(":scope > h2 > [data-column]").forEach(joinColumn);
   article.querySelectorAll("time[data-sunset]").forEach(markSunset);
-  const tables = [...article.querySelectorAll(":scope > table")].filter((table) => table.tHead);
-  if (Object.hasOwn(LISTS, thisPage) && tables.length) {
-    document.body.classList.add("eb-list");
-    filterTable(tables.pop(), ...LISTS[thisPage]);
-  }
-  for (const table of tables) {
-    const start = headersOf(table).slice(0, 3).join("|");
-    if (start === "Fact|Value") dressFacts(table);
-    else if (start === "Field|Type|Required") dressFields(table, false);
-    else if (start === "Header|Type|Required") dressFields(table, true);
+  for (const table of article.querySelectorAll(":scope > table:has(> thead)")) {
+    const kind = table.dataset.table;
+    if (kind === "list") filterTable(table);
+    else if (kind === "facts") dressFacts(table);
+    else if (kind === "fields" || kind === "headers") dressFields(table, kind === "headers");
     else dressTable(table);
   }
   if (section) {
@@ -1603,7 +1618,7 @@ function dressPage() {
 }
 
 if (article) {
-  if (section || Object.hasOwn(LISTS, thisPage) || ["", "fields", "envelope", "producers"].includes(thisPage)) dressPage();
+  if (folder || OVERVIEWS.includes(thisPage) || article.querySelector(MARKERS)) dressPage();
   article.querySelectorAll("pre > code").forEach(drawGraph);
   if (thisPage === "") showTotals();
   if (thisPage === "fields") showExplorer();

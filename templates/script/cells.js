@@ -1,12 +1,27 @@
 // Reads the rows and cells of a Markdown table. A cell carries its data in `data`, `time` and its links' titles.
 
-function headersOf(table) {
-  return [...table.tHead.rows[0].cells].map((cell) => cell.textContent);
+// The head is for readers. The script and the style sheet know a column by its key, which a person's table lacks.
+function columnsOf(table) {
+  return [...table.tHead.rows[0].cells].map((cell) => ({ head: cell.textContent, key: cell.dataset.key }));
+}
+
+function columnIndex(table, key) {
+  return [...table.tHead.rows[0].cells].findIndex((cell) => cell.dataset.key === key);
+}
+
+// A template says what a table is in an empty element before it. No text from the contracts can make one.
+function applyMarker(marker) {
+  const table = marker.nextElementSibling;
+  marker.remove();
+  if (!table?.tHead) return;
+  Object.assign(table.dataset, marker.dataset);
+  const keys = wordsOf(marker.dataset.columns ?? "");
+  [...table.tHead.rows[0].cells].forEach((cell, index) => (cell.dataset.key = keys[index] ?? String(index + 1)));
 }
 
 // Python-Markdown gives a table with no rows one blank row.
 function rowsOf(table) {
-  return [...(table.tBodies[0]?.rows ?? [])].filter((row) => row.cells[0].hasChildNodes());
+  return [...(table.tBodies[0]?.rows ?? [])].filter((row) => [...row.cells].some((cell) => cell.hasChildNodes()));
 }
 
 // Gives the nodes of each line of a cell.

@@ -9,10 +9,10 @@ function csvOf(rows) {
   return BYTE_ORDER_MARK + rows.map((row) => `${row.map(quoted).join(",")}\r\n`).join("");
 }
 
-// `rows()` gives the heads, and then the texts of each row.
-function csvButton(rows, suffix) {
+// `rows()` gives the texts of each row.
+function csvButton(columns, rows, suffix) {
   const onclick = () => {
-    const href = URL.createObjectURL(new Blob([csvOf(rows())], { type: "text/csv" }));
+    const href = URL.createObjectURL(new Blob([csvOf([columns.map(({ head }) => head), ...rows()])], { type: "text/csv" }));
     el("a", { href, download: `${[thisPage.split("/").at(-1), suffix].filter(Boolean).join("-")}.csv` }).click();
     setTimeout(() => URL.revokeObjectURL(href), 60_000);
   };

@@ -1,6 +1,7 @@
 // The field explorer.
 
-const EXPLORER_HEADERS = ["Name", "Field", "Type", "Event", "Classification", "Description"];
+const EXPLORER_HEADS = { name: "Name", field: "Field", type: "Type", event: "Event", classification: "Classification", description: "Description" };
+const EXPLORER_COLUMNS = Object.entries(EXPLORER_HEADS).map(([key, head]) => ({ key, head }));
 
 const ENVELOPE = { type: "The envelope", page: "envelope" };
 
@@ -37,7 +38,7 @@ class FieldRecord {
     const path = [el("a", { href: own }, el("code", {}, field.path)), ...(part === "payload" ? [] : [el("br"), el("small", {}, part)])];
     const clash = types.size > 1 ? [el("br"), badge(`${types.size} types`, "amber"), ` ${[...types].join(", ")}`] : [];
     const cells = [[el("strong", {}, field.name)], path, [this.type, ...clash], [el("a", { href: pageUrl(event.page, version) }, this.label)], [keys[4]], [keys[5]]];
-    return dressRow(el("tr", {}, ...cells.map((content) => el("td", {}, ...content))), EXPLORER_HEADERS);
+    return dressRow(el("tr", {}, ...cells.map((content) => el("td", {}, ...content))), EXPLORER_COLUMNS);
   }
 }
 
@@ -81,7 +82,7 @@ async function showExplorer() {
     waiting.textContent = "catalog.json could not be loaded. The explorer needs a web server, such as `eventbook serve`.";
     return;
   }
-  const table = el("table", {}, el("thead", {}, el("tr", {}, ...EXPLORER_HEADERS.map((header) => el("th", {}, header)))), el("tbody"));
+  const table = el("table", {}, el("thead", {}, el("tr", {}, ...EXPLORER_COLUMNS.map(({ key, head }) => el("th", { "data-key": key }, head)))), el("tbody"));
   waiting.replaceWith(table);
   const facets = [
     { name: "names", any: "All names", of: (record) => (record.types.size > 1 ? ["Names with several types"] : []) },

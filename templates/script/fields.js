@@ -11,9 +11,8 @@ function versionOf(element) {
 }
 
 // Shows each field by its own name under its parent, and gives it an address.
-function nestFields(rows, version, isHeaders) {
+function nestFields(rows, version, isHeaders, inEnvelope) {
   const above = [];
-  const inEnvelope = version && !isHeaders && article.querySelector("a[href*=envelope]");
   const top = inEnvelope ? (/^[^.[]+\./.exec(rows[0].cells[0].textContent)?.[0] ?? "") : "";
   const prefix = rows.every((row) => row.cells[0].textContent.startsWith(top)) && !rows.some((row) => `${row.cells[0].textContent}.` === top) ? top : "";
   for (const row of rows) {
@@ -64,12 +63,12 @@ function dressFields(table, isHeaders) {
   if (!rows.length) return;
   const version = versionOf(table);
   const texts = rows.map(searchTextOf);
-  nestFields(rows, version, isHeaders);
+  nestFields(rows, version, isHeaders, "enveloped" in table.dataset);
   const note = table.previousElementSibling?.matches("p") ? [table.previousElementSibling] : [];
   const scroller = dressTable(table);
   showPlace(scroller, rows, version);
   if (isHeaders) return;
   table.classList.add("eb-fields");
-  const csv = csvButton(() => [headersOf(table), ...rows.filter((row) => !row.hidden).map(textsOf)], version);
+  const csv = csvButton(columnsOf(table), () => rows.filter((row) => !row.hidden).map(textsOf), version);
   scroller.before(el("div", { class: "eb-filters" }, ...fieldFilter(table, rows, texts, version ?? "text"), csv, ...note));
 }

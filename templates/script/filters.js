@@ -13,7 +13,7 @@ function compareKeys(one, other, sign = 1) {
 // A facet has a `name` and `of(record)`, which lists the record's values. `order(value)` gives what its choices sort by.
 // A facet with `buttons`, which maps values to labels, is shown as those and not as a menu.
 function filterable({ table, records, facets, noun, hint, rank }) {
-  const headers = headersOf(table);
+  const columns = columnsOf(table);
   const body = table.tBodies[0];
   const status = el("span", { class: "eb-count", role: "status" });
   const more = el("button", { class: "eb-button", type: "button", onclick: () => showRows(body.rows.length + PAGE_SIZE * 10) });
@@ -57,7 +57,7 @@ function filterable({ table, records, facets, noun, hint, rank }) {
 
   function sort() {
     const [, descending, name] = /^(-?)(.*)/.exec(state.get("sort") ?? "");
-    const column = headers.findIndex((header) => header.toLowerCase() === name);
+    const column = columnIndex(table, name);
     [...table.tHead.rows[0].cells].forEach((cell, index) =>
       cell.setAttribute("aria-sort", index !== column ? "none" : descending ? "descending" : "ascending"),
     );
@@ -93,7 +93,7 @@ function filterable({ table, records, facets, noun, hint, rank }) {
     controls.append(select);
   }
   for (const cell of table.tHead.rows[0].cells) {
-    const name = cell.textContent.toLowerCase();
+    const name = cell.dataset.key;
     const onclick = () => {
       set("sort", state.get("sort") === name ? `-${name}` : name);
       sort();
@@ -114,19 +114,22 @@ function filterable({ table, records, facets, noun, hint, rank }) {
     return () => showRows(shown);
   });
   const scroller = frame(table);
-  const csv = csvButton(() => [headers, ...matches.map((record) => record.texts)]);
+  const csv = csvButton(columns, () => matches.map((record) => record.texts));
   scroller.before(controls, el("div", { class: "eb-summary" }, status, ...buttons, clear, csv));
   scroller.after(more);
 }
 
-function columnFacet(name, column, table) {
+function columnFacet(name, table) {
+  const column = columnIndex(table, name);
   const numbers = new Map([...table.querySelectorAll(`td:nth-child(${column + 1}) > data`)].map((data) => [data.textContent, Number(data.value)]));
   return { name, of: (record) => record.values[column], order: (value) => numbers.get(value) ?? value };
 }
 
-// `risks` gives a label for each `data-flag` that the rows may have.
-function filterTable(table, noun, facetColumns, risks) {
-  const headers = headersOf(table);
+// `filters` has the keys of the columns that get a menu. `flags` gives a label for each `data-flag` that the rows may have.
+function filterTable(table) {
+  const { noun = "row", filters = "", flags } = table.dataset;
+  document.body.classList.add("eb-list");
+  const columns = columnsOf(table);
   const records = rowsOf(table).map((row) => ({
     values: [...row.cells].map(valuesOf),
     keys: [...row.cells].map(sortKeyOf),
@@ -135,12 +138,10 @@ function filterTable(table, noun, facetColumns, risks) {
     get texts() {
       return textsOf(row);
     },
-    row: () => dressRow(row, headers),
+    row: () => dressRow(row, columns),
   }));
   if (!records.length) return table.replaceWith(el("p", { class: "eb-none" }, `No ${noun}s are listed.`));
-  const facets = Object.entries(facetColumns)
-    .filter(([, header]) => headers.includes(header))
-    .map(([name, header]) => columnFacet(name, headers.indexOf(header), table));
-  if (risks && table.querySelector("data, [data-flag]")) facets.push({ name: "risk", buttons: risks, of: (record) => record.flags });
+  const facets = wordsOf(filters).filter((key) => columnIndex(table, key) >= 0).map((key) => columnFacet(key, table));
+  if (flags && table.querySelector("data, [data-flag]")) facets.push({ name: "risk", buttons: JSON.parse(flags), of: (record) => record.flags });
   filterable({ table, records, facets, noun, hint: `Filter ${noun}s` });
 }

@@ -49,9 +49,9 @@ function joinColumn(marker) {
   const list = parts.at(-1).nextElementSibling;
   if (!table?.matches("table") || !list?.matches("ul")) return;
   const events = readJoinedList(list);
-  const after = headersOf(table).indexOf(marker.dataset.after);
+  const after = columnIndex(table, marker.dataset.after);
   const addCell = (row, cell) => row.insertBefore(cell, after < 0 ? null : (row.cells[after + 1] ?? null));
-  addCell(table.tHead.rows[0], el("th", {}, marker.dataset.column));
+  addCell(table.tHead.rows[0], el("th", { "data-key": marker.dataset.column }, marker.dataset.head ?? marker.dataset.column));
   for (const row of rowsOf(table)) {
     const event = events.get(row.querySelector(EVENT_LINK)?.href);
     const content = event ? (event.cell ??= withTopicReaders(event)).map((node) => node.cloneNode(true)) : [el("small", {}, marker.dataset.otherwise ?? "")];

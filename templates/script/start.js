@@ -1,31 +1,20 @@
-// Chooses what to do on this page. The content of hand-written pages is left as it is.
+// Chooses what to do on this page. A table that no template has marked is only framed.
 
-const LISTS = {
-  events: ["event version", { kind: "Kind", domain: "Domain", producer: "Producer", consumer: "Consumer", topic: "Topic", classification: "Classification", status: "Status" }],
-  services: ["service", { team: "Team" }],
-  topics: ["topic", { retention: "Retention" }],
-  domains: ["domain", {}],
-  teams: ["team", {}],
-  "personal-data": ["personal field", { classification: "Classification", topic: "Topic", receiver: "Received by" }, { unjustified: "Not justified", suspect: "Looks personal" }],
-  lifecycle: ["deprecated version", {}],
-  replay: ["event version", { topic: "Topic", policy: "Policy" }, { unsafe: "Not known to be safe", "no-guard": "A guard is missing", "effect-not-stated": "An effect is not stated" }],
-};
-const section = /^(events|services|topics|domains|teams|flows)\//.exec(thisPage)?.[1];
+const OVERVIEWS = ["", "fields", "envelope", "producers", "personal-data", "lifecycle", "replay"];
+const [, folder, isInFolder] = /^(events|services|topics|domains|teams|flows)(\/|$)/.exec(thisPage) ?? [];
+const section = isInFolder ? folder : undefined;
+const MARKERS = ":scope > div:is([data-table], [data-columns]):empty";
 
 function dressPage() {
   article.classList.add("eb-page");
+  article.querySelectorAll(MARKERS).forEach(applyMarker);
   article.querySelectorAll(":scope > h2 > [data-column]").forEach(joinColumn);
   article.querySelectorAll("time[data-sunset]").forEach(markSunset);
-  const tables = [...article.querySelectorAll(":scope > table")].filter((table) => table.tHead);
-  if (Object.hasOwn(LISTS, thisPage) && tables.length) {
-    document.body.classList.add("eb-list");
-    filterTable(tables.pop(), ...LISTS[thisPage]);
-  }
-  for (const table of tables) {
-    const start = headersOf(table).slice(0, 3).join("|");
-    if (start === "Fact|Value") dressFacts(table);
-    else if (start === "Field|Type|Required") dressFields(table, false);
-    else if (start === "Header|Type|Required") dressFields(table, true);
+  for (const table of article.querySelectorAll(":scope > table:has(> thead)")) {
+    const kind = table.dataset.table;
+    if (kind === "list") filterTable(table);
+    else if (kind === "facts") dressFacts(table);
+    else if (kind === "fields" || kind === "headers") dressFields(table, kind === "headers");
     else dressTable(table);
   }
   if (section) {
@@ -42,7 +31,7 @@ function dressPage() {
 }
 
 if (article) {
-  if (section || Object.hasOwn(LISTS, thisPage) || ["", "fields", "envelope", "producers"].includes(thisPage)) dressPage();
+  if (folder || OVERVIEWS.includes(thisPage) || article.querySelector(MARKERS)) dressPage();
   article.querySelectorAll("pre > code").forEach(drawGraph);
   if (thisPage === "") showTotals();
   if (thisPage === "fields") showExplorer();

@@ -1,9 +1,12 @@
 // Dresses the Markdown tables. Where one does not fit, each row becomes a card.
 
 const NARROWEST_TABLE = 560;
-const BADGE_COLUMNS = new Set(["Classification", "Status", "Policy"]);
-const NAME_COLUMNS = new Set(["Name", "Event", "Topic", "Version", "Replaced by", "Group", "Key", "Field", "Notes", "Host"]);
-const QUIET_WORDS = new Set(["not stated", "none", "nobody", "no"]);
+const BADGE_COLUMNS = new Set(["classification", "status", "policy"]);
+const NAME_COLUMNS = new Set(["name", "event", "topic", "version", "replacement", "group", "key", "field", "notes", "host"]);
+const PROSE_COLUMNS = new Set(["description", "about", "notes", "rules"]);
+const LINK_COLUMNS = new Set(["producer", "topic", "team", "group", "key"]);
+const EFFECTS = new Set(["projection", "side-effect"]);
+const QUIET_WORDS = new Set(["not stated", "none", "nobody", "no"]); // they are only greyed
 
 function allowBreaks(element) {
   for (const node of [...element.childNodes]) {
@@ -27,17 +30,19 @@ function markLinksAmongWords(element) {
   if (hasWords) element.classList.add("eb-sentence");
 }
 
-function dressCell(cell, header) {
+function dressCell(cell, key) {
   markLinksAmongWords(cell);
-  if (QUIET_WORDS.has(cell.textContent)) cell.classList.add("eb-none");
-  else if (BADGE_COLUMNS.has(header)) badgeLines(cell);
-  else if (NAME_COLUMNS.has(header)) allowBreaks(cell);
+  if (!key) return;
+  cell.dataset.key = key;
+  if (!PROSE_COLUMNS.has(key) && QUIET_WORDS.has(cell.textContent)) cell.classList.add("eb-none");
+  else if (BADGE_COLUMNS.has(key)) badgeLines(cell);
+  else if (NAME_COLUMNS.has(key)) allowBreaks(cell);
 }
 
-function dressRow(row, headers) {
+function dressRow(row, columns) {
   for (const [index, cell] of [...row.cells].entries()) {
-    cell.dataset.label = headers[index];
-    dressCell(cell, headers[index]);
+    cell.dataset.label = columns[index].head;
+    dressCell(cell, columns[index].key);
     if (cell.hasChildNodes()) cell.replaceChildren(el("div", {}, ...cell.childNodes));
   }
   return row;
@@ -61,20 +66,25 @@ function frame(table) {
   return scroller;
 }
 
+function saysSomething(cell, key) {
+  if (LINK_COLUMNS.has(key)) return Boolean(cell.querySelector("a, code"));
+  return key === "effect" ? EFFECTS.has(cell.textContent) : cell.hasChildNodes();
+}
+
 // That nobody has classified the fields is worth a column; that nobody has named a group is not.
 function hideEmptyColumns(table, rows) {
   for (const [index, header] of [...table.tHead.rows[0].cells].entries()) {
-    const empty = header.textContent === "Classification" ? [""] : ["", "not stated"];
-    if (rows.length && rows.every((row) => empty.includes(row.cells[index].textContent))) {
+    const { key } = header.dataset;
+    if (key && rows.length && !rows.some((row) => saysSomething(row.cells[index], key))) {
       for (const cell of [header, ...rows.map((row) => row.cells[index])]) cell.hidden = true;
     }
   }
 }
 
 function dressTable(table) {
-  const headers = headersOf(table);
+  const columns = columnsOf(table);
   hideEmptyColumns(table, rowsOf(table));
-  rowsOf(table).forEach((row) => dressRow(row, headers));
+  rowsOf(table).forEach((row) => dressRow(row, columns));
   return frame(table);
 }
 
@@ -84,7 +94,7 @@ function dressFacts(table) {
     markLinksAmongWords(definition);
     if (QUIET_WORDS.has(definition.textContent)) definition.classList.add("eb-none");
     else allowBreaks(definition);
-    return el("div", definition.textContent.length > 60 || name.textContent === "Source" ? { class: "eb-wide" } : {}, el("dt", {}, ...name.childNodes), definition);
+    return el("div", definition.textContent.length > 60 || name.querySelector("[data-wide]") ? { class: "eb-wide" } : {}, el("dt", {}, ...name.childNodes), definition);
   });
   table.replaceWith(el("dl", { class: "eb-facts" }, ...facts));
 }
