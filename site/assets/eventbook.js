@@ -2,6 +2,8 @@
 (() => {
 "use strict";
 
+const CLASSIFICATIONS = {"levels": ["public", "internal-reference", "internal-business", "confidential-business", "pii", "sensitive-pii"], "personal": ["pii", "sensitive-pii"]};
+
 // Helpers. Text from the contracts only ever becomes a text node, never HTML.
 
 const siteRoot = new URL("..", document.currentScript.src);
@@ -43,14 +45,8 @@ function breakable(name) {
   return name.split(/(?<=[./_])(?=[A-Za-z])|(?<=[A-Za-z]{12}[a-z])(?=[A-Z])/).flatMap((part, index) => (index ? [el("wbr"), part] : [part]));
 }
 
-function toneOf(word) {
-  if (/^(?!non?[ _-]).*(pii|personal)|forbidden/i.test(word)) return "red";
-  if (/deprecated|confidential|guarded|private|^not .*classified/.test(word)) return "amber";
-  return /^active$|safe$/.test(word) ? "green" : "plain";
-}
-
-function badge(word, tone = toneOf(word)) {
-  return el("span", { class: `eb-badge eb-${tone}` }, word);
+function badge(words, tone) {
+  return el("span", { class: `eb-badge eb-${tone}` }, words);
 }
 
 // `prepare` runs before the page is printed, and gives what undoes it.
@@ -1003,6 +999,24 @@ function textsOf(row) {
   return contents.map((cell) => linesOf(cell).map((nodes) => nodes.map(plain).join("")).join("\n"));
 }
 
+// Colours the values of the contracts. `CLASSIFICATIONS`, which render/site.py writes, has the catalog's levels, lowest first.
+
+// A personal level is red, and the highest of the others amber, unless it is the lowest too.
+function levelTones({ levels, personal }) {
+  const guarded = levels.slice(1).findLast((level) => !personal.includes(level));
+  return Object.fromEntries(levels.map((level) => [level, personal.includes(level) ? "red" : level === guarded ? "amber" : "plain"]));
+}
+
+const TONES = {
+  status: { active: "green", deprecated: "amber" },
+  policy: { safe: "green", guarded: "amber", forbidden: "red" },
+  classification: levelTones(CLASSIFICATIONS),
+};
+
+function toneOf(key, value) {
+  return Object.hasOwn(TONES[key] ?? {}, value) ? TONES[key][value] : "plain";
+}
+
 // Marks the sunsets that are near or past. A committed page cannot, since it does not know today.
 
 const NEAR_DAYS = 60;
@@ -1040,7 +1054,6 @@ function csvButton(columns, rows, suffix) {
 // Dresses the Markdown tables. Where one does not fit, each row becomes a card.
 
 const NARROWEST_TABLE = 560;
-const BADGE_COLUMNS = new Set(["classification", "status", "policy"]);
 const NAME_COLUMNS = new Set(["name", "event", "topic", "version", "replacement", "group", "key", "field", "notes", "host"]);
 const PROSE_COLUMNS = new Set(["description", "about", "notes", "rules"]);
 const LINK_COLUMNS = new Set(["producer", "topic", "team", "group", "key"]);
@@ -1055,11 +1068,11 @@ function allowBreaks(element) {
 }
 
 // Only a line of plain words becomes a badge, so links and asides stay.
-function badgeLines(cell) {
+function badgeLines(cell, key) {
   for (const [first] of linesOf(cell)) {
     const isWord = first.nodeType === Node.TEXT_NODE ? !first.nextSibling || first.nextSibling.matches?.("br, small") : first.matches("data, span");
     const word = first.textContent.trim();
-    if (isWord) first.replaceWith(QUIET_WORDS.has(word) ? el("span", { class: "eb-none" }, word) : badge(word));
+    if (isWord) first.replaceWith(QUIET_WORDS.has(word) ? el("span", { class: "eb-none" }, word) : badge(word, toneOf(key, word)));
   }
 }
 
@@ -1074,7 +1087,7 @@ function dressCell(cell, key) {
   if (!key) return;
   cell.dataset.key = key;
   if (!PROSE_COLUMNS.has(key) && QUIET_WORDS.has(cell.textContent)) cell.classList.add("eb-none");
-  else if (BADGE_COLUMNS.has(key)) badgeLines(cell);
+  else if (Object.hasOwn(TONES, key)) badgeLines(cell, key);
   else if (NAME_COLUMNS.has(key)) allowBreaks(cell);
 }
 
@@ -1433,6 +1446,11 @@ const EXPLORER_COLUMNS = Object.entries(EXPLORER_HEADS).map(([key, head]) => ({ 
 
 const ENVELOPE = { type: "The envelope", page: "envelope" };
 
+function levelOrder(level) {
+  const rank = CLASSIFICATIONS.levels.indexOf(level);
+  return rank < 0 ? level : rank;
+}
+
 // There may be hundreds of thousands, so a record holds little and makes the rest when asked.
 // Its `part` is "payload", "header" or "envelope".
 class FieldRecord {
@@ -1450,22 +1468,27 @@ class FieldRecord {
     return this.event === ENVELOPE ? ENVELOPE.type : `${this.event.type} v${this.event.version}`;
   }
 
+  get level() {
+    return this.field.classification ?? "not stated";
+  }
+
   get keys() {
     const { field } = this;
-    return (this.cells ??= [field.name, field.path, this.type, this.label, field.classification ?? "not stated", field.description]);
+    return (this.cells ??= [field.name, field.path, this.type, this.label, levelOrder(this.level), field.description]);
   }
 
   get texts() {
-    return this.keys;
+    const { field } = this;
+    return [field.name, field.path, this.type, this.label, this.level, field.description];
   }
 
   row() {
-    const { event, field, part, types, keys } = this;
+    const { event, field, part, types } = this;
     const version = event === ENVELOPE ? "" : `v${event.version}`;
     const own = part === "envelope" ? pageUrl(ENVELOPE.page, `field:${field.path}`) : pageUrl(event.page, `${version}${part === "header" ? "-header" : ""}:${field.path}`);
     const path = [el("a", { href: own }, el("code", {}, field.path)), ...(part === "payload" ? [] : [el("br"), el("small", {}, part)])];
     const clash = types.size > 1 ? [el("br"), badge(`${types.size} types`, "amber"), ` ${[...types].join(", ")}`] : [];
-    const cells = [[el("strong", {}, field.name)], path, [this.type, ...clash], [el("a", { href: pageUrl(event.page, version) }, this.label)], [keys[4]], [keys[5]]];
+    const cells = [[el("strong", {}, field.name)], path, [this.type, ...clash], [el("a", { href: pageUrl(event.page, version) }, this.label)], [this.level], [field.description]];
     return dressRow(el("tr", {}, ...cells.map((content) => el("td", {}, ...content))), EXPLORER_COLUMNS);
   }
 }
@@ -1516,7 +1539,7 @@ async function showExplorer() {
     { name: "names", any: "All names", of: (record) => (record.types.size > 1 ? ["Names with several types"] : []) },
     { name: "part", of: (record) => [record.part] },
     { name: "type", of: (record) => [record.type] },
-    { name: "classification", of: (record) => [record.field.classification ?? "not stated"] },
+    { name: "classification", of: (record) => [record.level], order: levelOrder },
   ];
   filterable({ table, records: fieldRecords(catalog), facets, noun: "field", hint: "Search fields", rank: namesFirst });
 }
@@ -1539,15 +1562,21 @@ function markVersionInView(anchors, buttons) {
   });
 }
 
+function asBadge({ textContent, dataset: { tone, key, value = textContent } }) {
+  return badge(textContent, tone ?? toneOf(key, value));
+}
+
 function dressEvent() {
-  const anchors = [...article.querySelectorAll("h2 > a[id^=v]")];
+  const anchors = [...article.querySelectorAll("h2 > a[id]")].filter(({ id }) => /^v\d/.test(id));
   const versions = el("nav", { class: "eb-versions", "aria-label": "Versions" });
   for (const anchor of anchors) {
     const line = anchor.parentElement.nextElementSibling;
-    const words = [...line.querySelectorAll("strong")].map((word) => word.textContent);
-    line.replaceChildren(...words.map((word) => badge(word)));
-    line.classList.add("eb-badges");
-    versions.append(el("a", { class: "eb-button", href: `#${anchor.id}` }, anchor.id + (words[0] === "deprecated" ? " (deprecated)" : "")));
+    const status = line?.querySelector(":scope > [data-key=status]")?.dataset.value;
+    if (status) {
+      line.replaceChildren(...[...line.children].map(asBadge));
+      line.classList.add("eb-badges");
+    }
+    versions.append(el("a", { class: "eb-button", href: `#${anchor.id}` }, anchor.id + (status === "deprecated" ? " (deprecated)" : "")));
   }
   // The contents list a heading under its version, so they need not repeat that.
   for (const link of document.querySelectorAll(".md-nav--secondary a")) {

@@ -39,14 +39,8 @@ function breakable(name) {
   return name.split(/(?<=[./_])(?=[A-Za-z])|(?<=[A-Za-z]{12}[a-z])(?=[A-Z])/).flatMap((part, index) => (index ? [el("wbr"), part] : [part]));
 }
 
-function toneOf(word) {
-  if (/^(?!non?[ _-]).*(pii|personal)|forbidden/i.test(word)) return "red";
-  if (/deprecated|confidential|guarded|private|^not .*classified/.test(word)) return "amber";
-  return /^active$|safe$/.test(word) ? "green" : "plain";
-}
-
-function badge(word, tone = toneOf(word)) {
-  return el("span", { class: `eb-badge eb-${tone}` }, word);
+function badge(words, tone) {
+  return el("span", { class: `eb-badge eb-${tone}` }, words);
 }
 
 // `prepare` runs before the page is printed, and gives what undoes it.

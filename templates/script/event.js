@@ -7,15 +7,21 @@ function markVersionInView(anchors, buttons) {
   });
 }
 
+function asBadge({ textContent, dataset: { tone, key, value = textContent } }) {
+  return badge(textContent, tone ?? toneOf(key, value));
+}
+
 function dressEvent() {
-  const anchors = [...article.querySelectorAll("h2 > a[id^=v]")];
+  const anchors = [...article.querySelectorAll("h2 > a[id]")].filter(({ id }) => /^v\d/.test(id));
   const versions = el("nav", { class: "eb-versions", "aria-label": "Versions" });
   for (const anchor of anchors) {
     const line = anchor.parentElement.nextElementSibling;
-    const words = [...line.querySelectorAll("strong")].map((word) => word.textContent);
-    line.replaceChildren(...words.map((word) => badge(word)));
-    line.classList.add("eb-badges");
-    versions.append(el("a", { class: "eb-button", href: `#${anchor.id}` }, anchor.id + (words[0] === "deprecated" ? " (deprecated)" : "")));
+    const status = line?.querySelector(":scope > [data-key=status]")?.dataset.value;
+    if (status) {
+      line.replaceChildren(...[...line.children].map(asBadge));
+      line.classList.add("eb-badges");
+    }
+    versions.append(el("a", { class: "eb-button", href: `#${anchor.id}` }, anchor.id + (status === "deprecated" ? " (deprecated)" : "")));
   }
   // The contents list a heading under its version, so they need not repeat that.
   for (const link of document.querySelectorAll(".md-nav--secondary a")) {

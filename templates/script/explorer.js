@@ -5,6 +5,11 @@ const EXPLORER_COLUMNS = Object.entries(EXPLORER_HEADS).map(([key, head]) => ({ 
 
 const ENVELOPE = { type: "The envelope", page: "envelope" };
 
+function levelOrder(level) {
+  const rank = CLASSIFICATIONS.levels.indexOf(level);
+  return rank < 0 ? level : rank;
+}
+
 // There may be hundreds of thousands, so a record holds little and makes the rest when asked.
 // Its `part` is "payload", "header" or "envelope".
 class FieldRecord {
@@ -22,22 +27,27 @@ class FieldRecord {
     return this.event === ENVELOPE ? ENVELOPE.type : `${this.event.type} v${this.event.version}`;
   }
 
+  get level() {
+    return this.field.classification ?? "not stated";
+  }
+
   get keys() {
     const { field } = this;
-    return (this.cells ??= [field.name, field.path, this.type, this.label, field.classification ?? "not stated", field.description]);
+    return (this.cells ??= [field.name, field.path, this.type, this.label, levelOrder(this.level), field.description]);
   }
 
   get texts() {
-    return this.keys;
+    const { field } = this;
+    return [field.name, field.path, this.type, this.label, this.level, field.description];
   }
 
   row() {
-    const { event, field, part, types, keys } = this;
+    const { event, field, part, types } = this;
     const version = event === ENVELOPE ? "" : `v${event.version}`;
     const own = part === "envelope" ? pageUrl(ENVELOPE.page, `field:${field.path}`) : pageUrl(event.page, `${version}${part === "header" ? "-header" : ""}:${field.path}`);
     const path = [el("a", { href: own }, el("code", {}, field.path)), ...(part === "payload" ? [] : [el("br"), el("small", {}, part)])];
     const clash = types.size > 1 ? [el("br"), badge(`${types.size} types`, "amber"), ` ${[...types].join(", ")}`] : [];
-    const cells = [[el("strong", {}, field.name)], path, [this.type, ...clash], [el("a", { href: pageUrl(event.page, version) }, this.label)], [keys[4]], [keys[5]]];
+    const cells = [[el("strong", {}, field.name)], path, [this.type, ...clash], [el("a", { href: pageUrl(event.page, version) }, this.label)], [this.level], [field.description]];
     return dressRow(el("tr", {}, ...cells.map((content) => el("td", {}, ...content))), EXPLORER_COLUMNS);
   }
 }
@@ -88,7 +98,7 @@ async function showExplorer() {
     { name: "names", any: "All names", of: (record) => (record.types.size > 1 ? ["Names with several types"] : []) },
     { name: "part", of: (record) => [record.part] },
     { name: "type", of: (record) => [record.type] },
-    { name: "classification", of: (record) => [record.field.classification ?? "not stated"] },
+    { name: "classification", of: (record) => [record.level], order: levelOrder },
   ];
   filterable({ table, records: fieldRecords(catalog), facets, noun: "field", hint: "Search fields", rank: namesFirst });
 }

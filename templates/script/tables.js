@@ -1,7 +1,6 @@
 // Dresses the Markdown tables. Where one does not fit, each row becomes a card.
 
 const NARROWEST_TABLE = 560;
-const BADGE_COLUMNS = new Set(["classification", "status", "policy"]);
 const NAME_COLUMNS = new Set(["name", "event", "topic", "version", "replacement", "group", "key", "field", "notes", "host"]);
 const PROSE_COLUMNS = new Set(["description", "about", "notes", "rules"]);
 const LINK_COLUMNS = new Set(["producer", "topic", "team", "group", "key"]);
@@ -16,11 +15,11 @@ function allowBreaks(element) {
 }
 
 // Only a line of plain words becomes a badge, so links and asides stay.
-function badgeLines(cell) {
+function badgeLines(cell, key) {
   for (const [first] of linesOf(cell)) {
     const isWord = first.nodeType === Node.TEXT_NODE ? !first.nextSibling || first.nextSibling.matches?.("br, small") : first.matches("data, span");
     const word = first.textContent.trim();
-    if (isWord) first.replaceWith(QUIET_WORDS.has(word) ? el("span", { class: "eb-none" }, word) : badge(word));
+    if (isWord) first.replaceWith(QUIET_WORDS.has(word) ? el("span", { class: "eb-none" }, word) : badge(word, toneOf(key, word)));
   }
 }
 
@@ -35,7 +34,7 @@ function dressCell(cell, key) {
   if (!key) return;
   cell.dataset.key = key;
   if (!PROSE_COLUMNS.has(key) && QUIET_WORDS.has(cell.textContent)) cell.classList.add("eb-none");
-  else if (BADGE_COLUMNS.has(key)) badgeLines(cell);
+  else if (Object.hasOwn(TONES, key)) badgeLines(cell, key);
   else if (NAME_COLUMNS.has(key)) allowBreaks(cell);
 }
 

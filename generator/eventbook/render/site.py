@@ -1,5 +1,6 @@
 """Gives all that belongs in `site/`. `generate` writes it and `check` compares it, so the two cannot disagree."""
 
+import json
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
 
@@ -17,7 +18,7 @@ from eventbook.render.templates import Templates
 
 _PAGE_PARTS = ("dom", "address", "sticky", "contents", "theme")
 _GRAPH_PARTS = ("network", "nodes", "columns", "boards", "cards", "picture", "stack", "trace", "map", "graph")
-_TABLE_PARTS = ("cells", "dates", "csv", "tables", "joins", "filters", "fields", "explorer")
+_TABLE_PARTS = ("cells", "badges", "dates", "csv", "tables", "joins", "filters", "fields", "explorer")
 _SCRIPT_PARTS = (*_PAGE_PARTS, *_GRAPH_PARTS, *_TABLE_PARTS, "samples", "event", "totals", "start")
 _ATTRIBUTES = "".join(
     f"{path} linguist-generated\n" for path in ("/catalog.json", "/schemas/**", "/assets/eventbook.*")
@@ -56,6 +57,14 @@ def script_of(modules: Iterable[str]) -> str:
     return f'(() => {{\n"use strict";\n\n{script}}})();\n'
 
 
+def _site_script(catalog: Catalog, templates: Templates) -> str:
+    """The script colours and sorts by the catalog's levels, which would cost too much to mark in every row."""
+    levels, personal = catalog.settings.classifications
+    facts = {"levels": levels, "personal": [level for level in levels if level in personal]}
+    parts = (templates.source(f"script/{one}.js") for one in _SCRIPT_PARTS)
+    return script_of([f"const CLASSIFICATIONS = {json.dumps(facts)};\n", *parts])
+
+
 def _makers(catalog: Catalog, templates: Templates) -> Iterator[tuple[str, _Maker]]:
     def commented(name: str, content: Callable[[], str]) -> tuple[str, _Maker]:
         path = f"{SITE}/{name}"
@@ -69,9 +78,7 @@ def _makers(catalog: Catalog, templates: Templates) -> Iterator[tuple[str, _Make
     yield _CATALOG, lambda: catalog_json(catalog, names, notice(_CATALOG))
     for name, page in pages(catalog, names, templates):
         yield commented(name, page)
-    yield commented(
-        "assets/eventbook.js", lambda: script_of(templates.source(f"script/{one}.js") for one in _SCRIPT_PARTS)
-    )
+    yield commented("assets/eventbook.js", lambda: _site_script(catalog, templates))
     yield commented("assets/eventbook.css", lambda: "\n".join(map(templates.source, ("eventbook.css", "graph.css"))))
     yield commented(NETWORK_FILE, lambda: network_script(network_of(catalog, names)))
     yield commented(".gitattributes", lambda: _ATTRIBUTES)

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from support import PROJECT, Repo
 
 TEXT = {"type": "string"}
+LEVELS = ["unsafe", "impersonal", "secret", "named", "health"]
 LOOKALIKES = """It is so.
 
 | Field | Type | Required |
@@ -29,6 +30,10 @@ LOOKALIKES = """It is so.
 def site(publish, tmp_path_factory):
     repo = Repo(tmp_path_factory.mktemp("wording"))
     repo.event("A", {"properties": {"id": TEXT}}, semantic=LOOKALIKES, owner="shop")
+    repo.write("contracts/catalog.yaml", {"classifications": LEVELS, "personalFrom": "named"})
+    notes = {level: {"classification": level} for level in LEVELS}
+    repo.event("B", {"properties": dict.fromkeys(LEVELS, TEXT)}, fields=notes, replay="guarded", deprecated=True)
+    repo.write("site/events/mine.md", '# Mine\n\n## <a id="values"></a>Values\n\nWe keep **all** of this.\n')
     repo.write("contracts/services/mail.yaml", {"consumes": [{"event": "A"}]})
     for name, team in (("buy", "sales"), ("ship", "post")):
         repo.write(f"contracts/flows/{name}.yaml", {"team": team, "steps": [{"id": "a", "event": "A"}]})
@@ -48,6 +53,25 @@ def test_a_table_in_a_description_is_shown_as_it_was_written(page, site):
 def test_a_generated_column_that_says_nothing_is_hidden(page, site):
     page.goto(site + "events/a/")
     expect(page.locator("table", has_text="Group").locator("th:visible")).to_have_text(["Consumer", "Notes"])
+
+
+def test_a_level_has_the_colour_of_its_place_in_the_catalog(page, site):
+    page.goto(site + "events/b/")
+    for tone, levels in (("plain", LEVELS[:2]), ("amber", ["secret"]), ("red", ["named", "health"])):
+        expect(page.locator(f".eb-fields .eb-{tone}")).to_have_text(levels)
+    expect(page.locator(".eb-badges .eb-red")).to_have_text(["health", "named"])
+    expect(page.locator(".eb-badges .eb-amber")).to_have_text(["deprecated", "replay guarded"])
+
+
+def test_the_explorer_sorts_levels_by_rank(page, site):
+    page.goto(site + "fields/?sort=-classification")
+    expect(page.locator("td[data-key=classification]")).to_have_text([*LEVELS[::-1], "not stated"])
+    expect(page.get_by_label("Filter by classification").locator("option")).to_contain_text(LEVELS)
+
+
+def test_a_persons_heading_is_not_taken_for_a_version(page, site):
+    page.goto(site + "events/mine/")
+    expect(page.locator("h2 + p")).to_have_text("We keep all of this.")
 
 
 def test_flows_are_a_list_like_the_others(page, site):
