@@ -59,7 +59,8 @@ function searchTextOf(row) {
 
 // A row as plain data: real names in place of titles, and dates without what the script says of them.
 function textsOf(row) {
-  const plain = (node) => (node.nodeName === "A" && !node.firstElementChild?.matches("code") && node.title) || node.dateTime || node.textContent;
+  const realName = (node) => node.nodeName === "A" && !node.firstElementChild?.matches("code") && node.title;
+  const plain = (node) => node.data ?? (realName(node) || node.dateTime || [...node.childNodes].map(plain).join(""));
   const contents = [...row.cells].map((cell) => cell.querySelector(":scope > div") ?? cell);
   return contents.map((cell) => linesOf(cell).map((nodes) => nodes.map(plain).join("")).join("\n"));
 }

@@ -37,8 +37,8 @@ class FieldRecord {
   }
 
   get texts() {
-    const { field } = this;
-    return [field.name, field.path, this.type, this.label, this.level, field.description];
+    const { field, part } = this;
+    return [field.name, part === "payload" ? field.path : `${field.path}\n${part}`, this.type, this.label, this.level, field.description];
   }
 
   row() {

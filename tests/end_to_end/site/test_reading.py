@@ -75,6 +75,17 @@ def test_no_cell_of_a_csv_is_a_formula(page, long, path):
     assert rows[0]["Field"] == "f0"
 
 
+def test_a_csv_says_the_same_on_any_day_and_tells_a_header_from_a_field(page, publish, repo):
+    schema = {"properties": {"id": {"type": "string"}}}
+    repo.event("A", schema, headers=schema, deprecated={"sunset": "2030-01-11"})
+    site = publish(repo)
+    page.clock.set_fixed_time("2030-01-01T12:00:00Z")
+    page.goto(site + "events/")
+    assert [row["Status"] for row in saved_csv(page)[1]] == ["deprecated\nsunset 2030-01-11"]
+    page.goto(site + "fields/")
+    assert [row["Field"] for row in saved_csv(page)[1]] == ["id", "id\nheader"]
+
+
 def test_heads_version_and_parent_stay_in_view(page, long):
     page.goto(long + "events/placed/#v1:order.buyer.member30")
     expect(page.locator(".eb-place > :visible")).to_have_text("v1 · order.buyer")
