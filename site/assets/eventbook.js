@@ -26,6 +26,10 @@ function pageUrl(page, anchor) {
   return new URL(page + (hasFlatPages ? ".html" : "/") + (anchor ? `#${encodeURIComponent(anchor)}` : ""), siteRoot).href;
 }
 
+function indexUrl(folder = "") {
+  return new URL(folder + (hasFlatPages ? "index.html" : ""), siteRoot).href;
+}
+
 async function fetchText(file) {
   const response = await fetch(new URL(file, siteRoot));
   if (!response.ok) throw new Error(`${file}: ${response.status}`);
@@ -903,7 +907,7 @@ function drawNeighbours(figure, graph, subject) {
   const holder = el("div");
   figure.append(holder);
   drawColumns(holder, graph, false);
-  if (subject) figure.append(el("p", { class: "eb-graph-note" }, el("a", { href: choiceUrl(subject, hasFlatPages ? pageUrl("index") : siteRoot) }, "All that is upstream and downstream")));
+  if (subject) figure.append(el("p", { class: "eb-graph-note" }, el("a", { href: choiceUrl(subject, indexUrl()) }, "All that is upstream and downstream")));
 }
 
 const GRAPHS = {
@@ -1600,19 +1604,18 @@ function dressEvent() {
 
 // The totals on the home page.
 
-// llms.txt has a line for each thing, and is far smaller than catalog.json.
-async function showTotals() {
-  const totals = el("div", { class: "eb-totals" });
-  article.querySelector("h2#domains")?.before(totals);
-  const sections = (await fetchText("llms.txt").catch(() => "")).split(/^## /m).slice(1);
-  for (const section of sections) {
-    const kind = /^(Event|Service|Topic|Domain|Team|Flow)s\n/.exec(section)?.[1].toLowerCase();
-    if (!kind) continue;
-    const [count, noun] = counted(section.match(/^- /gm)?.length ?? 0, kind).split(" ");
-    const href = new URL(`${kind}s/${hasFlatPages ? "index.html" : ""}`, siteRoot);
-    totals.append(el("a", { href }, el("strong", {}, count), ` ${noun}`));
+const LISTED_PAGE = /^- \[(?:\\.|[^\]\\\n])*\]\((\w+)s\//gm;
+
+// llms.txt links to the page of each thing, and is far smaller than catalog.json.
+async function showTotals(totals) {
+  totals.classList.add("eb-totals");
+  const counts = new Map();
+  for (const [, kind] of (await fetchText("llms.txt").catch(() => "")).matchAll(LISTED_PAGE)) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  for (const [kind, count] of counts) {
+    const [number, noun] = counted(count, kind).split(" ");
+    totals.append(el("a", { href: indexUrl(`${kind}s/`) }, el("strong", {}, number), ` ${noun}`));
   }
-  totals.hidden = !totals.hasChildNodes();
+  totals.hidden = !counts.size;
 }
 
 // Chooses what to do on this page. A table that no template has marked is only framed.
@@ -1636,11 +1639,11 @@ function dressPage() {
   }
   if (section) {
     const heading = article.querySelector("h1");
-    const list = new URL(`${section}/${hasFlatPages ? "index.html" : ""}`, siteRoot);
+    const list = indexUrl(`${section}/`);
     heading?.before(el("a", { class: "eb-caption", href: list }, section));
     if (heading) allowBreaks(heading);
     for (const tab of document.querySelectorAll(".md-tabs__link")) {
-      if (tab.href === list.href) tab.parentElement.classList.add("md-tabs__item--active");
+      if (tab.href === list) tab.parentElement.classList.add("md-tabs__item--active");
     }
   }
   if (section === "events") dressEvent();
@@ -1650,7 +1653,7 @@ function dressPage() {
 if (article) {
   if (folder || OVERVIEWS.includes(thisPage) || article.querySelector(MARKERS)) dressPage();
   article.querySelectorAll("pre > code").forEach(drawGraph);
-  if (thisPage === "") showTotals();
+  article.querySelectorAll(":scope > [data-totals]").forEach(showTotals);
   if (thisPage === "fields") showExplorer();
   if (["", "fields"].includes(thisPage)) document.body.classList.add("eb-list");
   addContents();

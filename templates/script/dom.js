@@ -20,6 +20,10 @@ function pageUrl(page, anchor) {
   return new URL(page + (hasFlatPages ? ".html" : "/") + (anchor ? `#${encodeURIComponent(anchor)}` : ""), siteRoot).href;
 }
 
+function indexUrl(folder = "") {
+  return new URL(folder + (hasFlatPages ? "index.html" : ""), siteRoot).href;
+}
+
 async function fetchText(file) {
   const response = await fetch(new URL(file, siteRoot));
   if (!response.ok) throw new Error(`${file}: ${response.status}`);

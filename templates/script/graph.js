@@ -4,7 +4,7 @@ function drawNeighbours(figure, graph, subject) {
   const holder = el("div");
   figure.append(holder);
   drawColumns(holder, graph, false);
-  if (subject) figure.append(el("p", { class: "eb-graph-note" }, el("a", { href: choiceUrl(subject, hasFlatPages ? pageUrl("index") : siteRoot) }, "All that is upstream and downstream")));
+  if (subject) figure.append(el("p", { class: "eb-graph-note" }, el("a", { href: choiceUrl(subject, indexUrl()) }, "All that is upstream and downstream")));
 }
 
 const GRAPHS = {

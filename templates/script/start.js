@@ -19,11 +19,11 @@ function dressPage() {
   }
   if (section) {
     const heading = article.querySelector("h1");
-    const list = new URL(`${section}/${hasFlatPages ? "index.html" : ""}`, siteRoot);
+    const list = indexUrl(`${section}/`);
     heading?.before(el("a", { class: "eb-caption", href: list }, section));
     if (heading) allowBreaks(heading);
     for (const tab of document.querySelectorAll(".md-tabs__link")) {
-      if (tab.href === list.href) tab.parentElement.classList.add("md-tabs__item--active");
+      if (tab.href === list) tab.parentElement.classList.add("md-tabs__item--active");
     }
   }
   if (section === "events") dressEvent();
@@ -33,7 +33,7 @@ function dressPage() {
 if (article) {
   if (folder || OVERVIEWS.includes(thisPage) || article.querySelector(MARKERS)) dressPage();
   article.querySelectorAll("pre > code").forEach(drawGraph);
-  if (thisPage === "") showTotals();
+  article.querySelectorAll(":scope > [data-totals]").forEach(showTotals);
   if (thisPage === "fields") showExplorer();
   if (["", "fields"].includes(thisPage)) document.body.classList.add("eb-list");
   addContents();

@@ -1,16 +1,15 @@
 // The totals on the home page.
 
-// llms.txt has a line for each thing, and is far smaller than catalog.json.
-async function showTotals() {
-  const totals = el("div", { class: "eb-totals" });
-  article.querySelector("h2#domains")?.before(totals);
-  const sections = (await fetchText("llms.txt").catch(() => "")).split(/^## /m).slice(1);
-  for (const section of sections) {
-    const kind = /^(Event|Service|Topic|Domain|Team|Flow)s\n/.exec(section)?.[1].toLowerCase();
-    if (!kind) continue;
-    const [count, noun] = counted(section.match(/^- /gm)?.length ?? 0, kind).split(" ");
-    const href = new URL(`${kind}s/${hasFlatPages ? "index.html" : ""}`, siteRoot);
-    totals.append(el("a", { href }, el("strong", {}, count), ` ${noun}`));
+const LISTED_PAGE = /^- \[(?:\\.|[^\]\\\n])*\]\((\w+)s\//gm;
+
+// llms.txt links to the page of each thing, and is far smaller than catalog.json.
+async function showTotals(totals) {
+  totals.classList.add("eb-totals");
+  const counts = new Map();
+  for (const [, kind] of (await fetchText("llms.txt").catch(() => "")).matchAll(LISTED_PAGE)) counts.set(kind, (counts.get(kind) ?? 0) + 1);
+  for (const [kind, count] of counts) {
+    const [number, noun] = counted(count, kind).split(" ");
+    totals.append(el("a", { href: indexUrl(`${kind}s/`) }, el("strong", {}, number), ` ${noun}`));
   }
-  totals.hidden = !totals.hasChildNodes();
+  totals.hidden = !counts.size;
 }

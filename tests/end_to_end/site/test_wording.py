@@ -30,9 +30,11 @@ LOOKALIKES = """It is so.
 def site(publish, tmp_path_factory):
     repo = Repo(tmp_path_factory.mktemp("wording"))
     repo.event("A", {"properties": {"id": TEXT}}, semantic=LOOKALIKES, owner="shop")
-    repo.write("contracts/catalog.yaml", {"classifications": LEVELS, "personalFrom": "named"})
+    settings = {"classifications": LEVELS, "personalFrom": "named", "description": "Ours.\n\n# Domains\n\nA few."}
+    repo.write("contracts/catalog.yaml", settings)
     notes = {level: {"classification": level} for level in LEVELS}
     repo.event("B", {"properties": dict.fromkeys(LEVELS, TEXT)}, fields=notes, replay="guarded", deprecated=True)
+    repo.write("contracts/services/odd.yaml", {"name": "a](teams/b)"})
     repo.write("site/events/mine.md", '# Mine\n\n## <a id="values"></a>Values\n\nWe keep **all** of this.\n')
     repo.write("contracts/services/mail.yaml", {"consumes": [{"event": "A"}]})
     for name, team in (("buy", "sales"), ("ship", "post")):
@@ -72,6 +74,11 @@ def test_the_explorer_sorts_levels_by_rank(page, site):
 def test_a_persons_heading_is_not_taken_for_a_version(page, site):
     page.goto(site + "events/mine/")
     expect(page.locator("h2 + p")).to_have_text("We keep all of this.")
+
+
+def test_the_totals_do_not_depend_on_a_heading(page, site):
+    page.goto(site)
+    expect(page.locator(".eb-totals a")).to_have_text(["2 events", "3 services", "2 teams", "2 flows"])
 
 
 def test_flows_are_a_list_like_the_others(page, site):
