@@ -6,7 +6,7 @@ const NO_PRODUCER = { id: "no-producer", kind: "group", text: "No producer" };
 function emptyBoard() {
   const [cards, links] = [new Map(), new Map()];
   const card = (thing, facts) => {
-    if (!cards.has(thing.id)) cards.set(thing.id, { ...thing, thing, members: new Set(), links: [], ...facts });
+    if (!cards.has(thing.id)) cards.set(thing.id, { ...thing, members: new Set(), links: [], ...facts });
     return cards.get(thing.id);
   };
   const link = (from, to) => {

@@ -1,10 +1,22 @@
 // A map shows its board or, when the address names a service or an event, what is upstream and downstream of that.
 
 function chosenIn({ services, messages }) {
-  const asked = new URLSearchParams(location.search);
+  const asked = addressState();
   const [service, event, version] = ["service", "event", "version"].map((key) => asked.get(key));
   if (service !== null) return services.filter(({ name }) => name === service);
   return event === null ? null : messages.filter((one) => one.name === event && [null, one.version].includes(version));
+}
+
+// An event's name or title with no version stands for all its versions.
+function addressOfTyped(things, typed) {
+  const lower = typed.toLowerCase();
+  for (const test of [(name) => name === typed, (name) => name.toLowerCase() === lower, (name) => name.toLowerCase().includes(lower)]) {
+    const named = things.find((thing) => test(thing.name) || test(thing.title));
+    if (named) return choiceUrl(named.text === named.title ? named : { name: named.name });
+    const version = things.find(({ name, version, label }) => label && (test(label) || test(`${name} v${version}`)));
+    if (version) return choiceUrl(version);
+  }
+  return null;
 }
 
 function chooser({ services, messages }, choose) {
@@ -16,12 +28,11 @@ function chooser({ services, messages }, choose) {
     event.preventDefault();
     const typed = input.value.trim();
     if (!typed) return;
-    const tests = [(name) => name === typed, (name) => name.toLowerCase() === typed.toLowerCase(), (name) => name.toLowerCase().includes(typed.toLowerCase())];
-    const found = tests.map((test) => things.find((thing) => test(thing.text) || test(thing.name))).find(Boolean);
+    const found = addressOfTyped(things, typed);
     input.setCustomValidity(found ? "" : "No service or event has that name.");
     if (!input.reportValidity()) return;
     input.value = "";
-    choose(choiceUrl(found));
+    choose(found);
   };
   input.addEventListener("focus", () => options.append(...things.map((thing) => el("option", { value: thing.text }, thing.kind))), { once: true });
   input.addEventListener("input", (event) => {

@@ -3,7 +3,7 @@
 // The address at which a map shows what is upstream and downstream of a service or a message.
 function choiceUrl(thing, page = location.href) {
   const address = new URL(page);
-  address.search = new URLSearchParams(thing.kind === "service" ? { service: thing.name } : { event: thing.name, version: thing.version });
+  address.search = new URLSearchParams(thing.kind === "service" ? { service: thing.name } : { event: thing.name, ...(thing.version && { version: thing.version }) });
   address.hash = "";
   return address.href;
 }

@@ -108,6 +108,20 @@ def test_a_choice_is_made_by_keyboard_and_kept_in_the_address(page, shop):
     expect(opened(page, shop + "?service=gone")).to_contain_text("not in the catalog")
 
 
+def test_an_event_typed_without_a_version_is_traced_in_all_of_them(page, publish, repo):
+    repo.event("Late", title="An order is late", owner="shop")
+    for version in (1, 2):
+        repo.event(f"placed-v{version}", eventType="Placed", eventVersion=version, title="An order", owner="shop")
+    site = publish(repo)
+    figure = opened(page, site + "?service=")
+    expect(figure).not_to_contain_text("not in the catalog")
+    choices = {"Placed": "Placed", "an order v2": "Placed&version=2", "An order": "Placed"}
+    for typed, query in (choices | {"placed v1": "Placed&version=1", "late": "Late&version=1"}).items():
+        figure.get_by_label("Trace a service or event").fill(typed)
+        page.keyboard.press("Enter")
+        expect(page).to_have_url(f"{site}?event={query}")
+
+
 def test_downstream_is_what_impact_says(page, tangled):
     repo, site = tangled
     catalog, rng = json.loads(repo.read("site/catalog.json")), random.Random(1)
