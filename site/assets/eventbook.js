@@ -8,8 +8,9 @@ const CLASSIFICATIONS = {"levels": ["public", "internal-reference", "internal-bu
 
 const siteRoot = new URL("..", document.currentScript.src);
 const article = document.querySelector("article");
-const thisPage = decodeURIComponent(location.pathname.slice(siteRoot.pathname.length)).replace(/\/?(index)?(\.html)?$/, "");
-const hasFlatPages = [...document.querySelectorAll(".md-nav__link[href]")].some((link) => link.pathname.endsWith("/fields.html"));
+const thisPage = location.pathname.slice(siteRoot.pathname.length).replace(/(^|\/)index\.html$|\.html$|\/$/, "");
+// With `use_directory_urls: false`, the logo and the menu name the home page's file.
+const hasFlatPages = [...document.querySelectorAll("a.md-logo, a.md-nav__link")].some((link) => link.href === `${siteRoot}index.html`);
 const collator = new Intl.Collator("en", { numeric: true });
 
 function el(tag, attributes = {}, ...children) {
@@ -1283,7 +1284,7 @@ function filterable({ table, records, facets, noun, hint, rank }) {
     const total = counted(records.length, noun);
     clear.hidden = !words.length && !chosen.length;
     status.textContent = clear.hidden ? total : `${matches.length.toLocaleString("en")} of ${total}`;
-    status.dataset.filters = [...state].filter(([name]) => name !== "sort").map(([name, value]) => ` · ${name}: ${value}`).join("");
+    status.dataset.filters = [...state].filter(([name]) => name === "text" || chosen.some((facet) => facet.name === name)).map(([name, value]) => ` · ${name}: ${value}`).join("");
     for (const button of buttons) button.setAttribute("aria-pressed", state.get(button.name) === button.value);
     body.replaceChildren();
     showRows(PAGE_SIZE);

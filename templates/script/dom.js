@@ -2,8 +2,9 @@
 
 const siteRoot = new URL("..", document.currentScript.src);
 const article = document.querySelector("article");
-const thisPage = decodeURIComponent(location.pathname.slice(siteRoot.pathname.length)).replace(/\/?(index)?(\.html)?$/, "");
-const hasFlatPages = [...document.querySelectorAll(".md-nav__link[href]")].some((link) => link.pathname.endsWith("/fields.html"));
+const thisPage = location.pathname.slice(siteRoot.pathname.length).replace(/(^|\/)index\.html$|\.html$|\/$/, "");
+// With `use_directory_urls: false`, the logo and the menu name the home page's file.
+const hasFlatPages = [...document.querySelectorAll("a.md-logo, a.md-nav__link")].some((link) => link.href === `${siteRoot}index.html`);
 const collator = new Intl.Collator("en", { numeric: true });
 
 function el(tag, attributes = {}, ...children) {

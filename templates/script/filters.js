@@ -49,7 +49,7 @@ function filterable({ table, records, facets, noun, hint, rank }) {
     const total = counted(records.length, noun);
     clear.hidden = !words.length && !chosen.length;
     status.textContent = clear.hidden ? total : `${matches.length.toLocaleString("en")} of ${total}`;
-    status.dataset.filters = [...state].filter(([name]) => name !== "sort").map(([name, value]) => ` · ${name}: ${value}`).join("");
+    status.dataset.filters = [...state].filter(([name]) => name === "text" || chosen.some((facet) => facet.name === name)).map(([name, value]) => ` · ${name}: ${value}`).join("");
     for (const button of buttons) button.setAttribute("aria-pressed", state.get(button.name) === button.value);
     body.replaceChildren();
     showRows(PAGE_SIZE);

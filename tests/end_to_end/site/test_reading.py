@@ -7,7 +7,7 @@ import json
 import pytest
 from playwright.sync_api import expect
 
-from support import Repo
+from support import PROJECT, Repo
 
 PHONE = {"width": 375, "height": 700}
 IS_ON_TOP = """(element) => {
@@ -153,6 +153,25 @@ def test_back_restores_a_filter_with_its_effect(page, shop):
 def test_an_empty_parameter_filters_nothing(page, long):
     page.goto(long + "events/?producer=&text=")
     expect(page.locator("tbody tr")).to_have_count(3)
+
+
+def test_paper_names_only_the_filters_of_the_address(page, long):
+    page.goto(long + "events/?utm_source=mail&text=sums&status=active&sort=event")
+    expect(page.locator(".eb-count")).to_have_attribute("data-filters", " · text: sums · status: active")
+
+
+def test_flat_addresses_work_whatever_the_menu_lists(page, publish, repo):
+    repo.event("PriceIndex", {"properties": {"id": {"type": "string"}}}, owner="shop")
+    config = (PROJECT / "templates/mkdocs.yml").read_text(encoding="utf-8").replace("  - Fields: fields.md\n", "")
+    repo.write("mkdocs.yml", f"site_name: Flat\nuse_directory_urls: false\n{config}")
+    site = publish(repo)
+    page.goto(site + "fields.html")
+    page.get_by_role("link", name="id", exact=True).click()
+    expect(page).to_have_url(site + "events/price-index.html#v1%3Aid")
+    assert saved_csv(page)[0] == "price-index-v1.csv"
+    page.get_by_role("link", name="All that is upstream and downstream").click()
+    page.get_by_role("link", name="1 event", exact=True).click()
+    expect(page).to_have_url(site + "events/index.html")
 
 
 def test_a_persons_status_column_keeps_its_links(page, long):
