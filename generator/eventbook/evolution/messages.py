@@ -43,8 +43,9 @@ def _body(old: Event, new: Event, sensitive: Sensitive, examples: bool) -> Itera
             sides = _side(old, old.message, sensitive, examples), _side(new, new.message, sensitive, examples)
             found = schema_changes(*sides, examples=examples)
             found = [_discreet(change, sensitive) for change in found]
-            words, where = "has its schema written differently", _rewritten(old, new) or new.message.location
-            found = found or [Change("schema-changed", None, words, where, before=old.message, after=new.message)]
+            if not found:
+                words, where = "has its schema written differently", _rewritten(old, new) or new.message.location
+                found = [Change("schema-changed", None, words, where, before=old.message, after=new.message)]
         if not is_in_place(old, new) and any(change.breaking for change in found):
             yield _envelope_swapped(old, new, found)
             yield from moved_changes(old, new, sensitive.hides)

@@ -89,7 +89,8 @@ def text_change(
     rule: str, field: str | None, what: Words, where: Location, before: str | None, after: str | None
 ) -> Iterator[Change]:
     """Gives nothing if only the wrapping differs."""
-    yield from sentences_change(rule, field, what, where, [before or ""], [after or ""])
+    if before != after:
+        yield from sentences_change(rule, field, what, where, [before or ""], [after or ""])
 
 
 def sentences_change(

@@ -24,8 +24,10 @@ def uses(
     Repeats of a named type have a budget, but every pair in which something was found is given at least once.
     """
     pairs = reached([root], lambda pair: (inner for _, _, inner in edges(pair)), _itself)
+    if not (marked := list(filter(found, pairs))):
+        return
     users = grouped((inner, pair) for pair in pairs for _, _, inner in edges(pair))
-    worthwhile = set(reached(filter(found, pairs), lambda pair: users.get(pair, ()), _itself))
+    worthwhile = set(reached(marked, lambda pair: users.get(pair, ()), _itself))
     queue: deque[tuple[Pair, str, tuple[Way, ...], frozenset[Pair]]] = deque([(root, "", (), frozenset())])
     seen: set[Pair] = set()
     repeated = 0
