@@ -63,6 +63,10 @@ def default_name(file: str) -> str:
     return file.rpartition("/")[2].rpartition(".")[0]
 
 
+SET_ASIDE = "x-eventbook-own-keys"
+"""In AsyncAPI, this holds an author's `x-` keys whose names are taken there, or not allowed."""
+
+
 def extensions(values: Mapping[str, Any]) -> dict[str, Any]:
     """Any file may hold keys of its author's own, which start with `x-`."""
     return {key: value for key, value in values.items() if key.startswith("x-")}

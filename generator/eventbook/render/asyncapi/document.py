@@ -81,7 +81,7 @@ def _info(settings: Settings, service: Service | None) -> Object:
         "description": (service or settings).description,
         "x-generated-by": "eventbook",
         "x-team": service and service.team,
-        **stated({"x-service": service and _title_and_people(service)}),
+        **({"x-service": _title_and_people(service)} if service else {}),
         "x-envelope": roles and stated(roles),
         "x-classifications": levels.levels,
         "x-personal-from": next((level for level in levels.levels if level in levels.personal), None),

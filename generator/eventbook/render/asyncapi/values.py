@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from eventbook.model.event import Event
+from eventbook.model.resources import SET_ASIDE, extensions
 from eventbook.render.names import key
 from eventbook.schemas.embedding import holds_reference
 
@@ -18,14 +19,14 @@ def stated(members: Object) -> Object:
     return {name: value for name, value in members.items() if value or value == 0}
 
 
-def extended(members: Object, extensions: Mapping[str, Any]) -> Object:
-    """Gives what is stated, then the user's own `x-` keys, where AsyncAPI can carry them and the name is free."""
-    own = {
-        name: value
-        for name, value in extensions.items()
-        if name not in members and _EXTENSION.fullmatch(name) and not holds_reference(value)
-    }
-    return stated(members) | own
+def extended(members: Object, own: Mapping[str, Any]) -> Object:
+    """Gives what is stated, then the user's own `x-` keys, except those that tools would take for a reference."""
+    built = stated(members)
+    for name, value in own.items():
+        if not holds_reference(value):
+            is_free = name not in members and name != SET_ASIDE and _EXTENSION.fullmatch(name)
+            (built if is_free else built.setdefault(SET_ASIDE, {}))[name] = value
+    return built
 
 
 def message_key(event: Event) -> str:
@@ -35,7 +36,7 @@ def message_key(event: Event) -> str:
 def placeholders(template: str, described: Mapping[str, Any]) -> Object:
     """Makes a parameter for each `{name}` in an address."""
     return {
-        name: extended(_known(described.get(name, {})), described.get(name, {}))
+        name: extended(_known(described.get(name, {})), extensions(described.get(name, {})))
         for name in re.findall(r"\{(.+?)\}", template)
     }
 

@@ -55,8 +55,8 @@ def _hosts(values: str | list[str]) -> str | list[str]:
 
 
 def _placeholders(files: SourceFiles, where: Location) -> dict[str, Form]:
-    named = children(files.follow(where))
-    return stated({str(one.pointer[-1]): placeholder(mapping(files.inlined(one))) for one in named})
+    named = {str(one.pointer[-1]): mapping(files.inlined(one)) for one in children(files.follow(where))}
+    return stated({name: placeholder(given) | own_extensions(given) for name, given in named.items()})
 
 
 def read_topic(files: SourceFiles, where: Location, servers: dict[str, Form]) -> Form:

@@ -5,6 +5,7 @@ from typing import Any
 from eventbook.importers.readers.sources import SourceFiles, value_at
 from eventbook.importers.values import mapping, paragraphs
 from eventbook.model.location import Location
+from eventbook.model.resources import SET_ASIDE, extensions
 from eventbook.schemas.embedding import holds_reference
 
 
@@ -55,11 +56,13 @@ class Layers:
 
 
 def own_extensions(given: dict[str, Any]) -> dict[str, Any]:
-    return {
-        key: value
-        for key, value in given.items()
-        if key.startswith("x-") and not key.startswith("x-parser-") and not holds_reference(value)
-    }
+    own = {key: value for key, value in extensions(given).items() if not key.startswith("x-parser-")}
+    return {key: value for key, value in with_set_aside(own).items() if not holds_reference(value)}
+
+
+def with_set_aside(given: dict[str, Any]) -> dict[str, Any]:
+    """Puts back the keys that eventbook's document could not have under their own names."""
+    return {key: value for key, value in given.items() if key != SET_ASIDE} | extensions(mapping(given.get(SET_ASIDE)))
 
 
 def children(where: Location) -> list[Location]:

@@ -1,11 +1,12 @@
 """Reads eventbook's own documents, whose `x-` keys hold all that the contracts said."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 from eventbook.importers.model import LONGEST_TYPE, Form, Imported, ImportedEvent, stated
 from eventbook.importers.readers.asyncapi.infrastructure import read_topic
-from eventbook.importers.readers.asyncapi.layers import Layers, own_extensions
+from eventbook.importers.readers.asyncapi.layers import Layers, own_extensions, with_set_aside
 from eventbook.importers.readers.asyncapi.outline import Message, Outline
 from eventbook.importers.readers.extraction import Extractor
 from eventbook.importers.readers.options import Options
@@ -29,10 +30,8 @@ _OF_AN_ENTRY = {key.exported: key.name for key in ENTRY_KEYS if key.exported} | 
 _OF_THE_CATALOG = _exported("classifications", "personalFrom")
 _OF_A_TOPIC = _exported("protocol", "retention", "partitions", "cleanup", "sharedBy", "owners")
 _OF_A_SUBSCRIPTION = _exported("group", "effect", "replayGuard", "toleratesUnknownValues") | {"x-reads": "fields"}
-_DERIVED = {
-    *("x-event-version", "x-consumers", "x-highest-classification", "x-fields", "x-envelope"),
-    *("x-service", "x-address", "x-generated-by", "x-team"),
-}
+_DERIVED_ON_A_MESSAGE = ("x-event-version", "x-consumers", "x-highest-classification", "x-fields", "x-envelope")
+_DERIVED_IN_INFO = ("x-envelope", "x-generated-by", "x-team")
 _DEFAULTS: Form = {key.name: key.default for key in ENTRY_KEYS if isinstance(key.default, str)}
 _DEFAULTS["classifications"] = list(LEVELS)
 _NAMES, _LISTS_OF_NAMES = ("owner", "topic", "domain", "group"), ("producers", "replies", "alsoOn")
@@ -40,11 +39,11 @@ _NAMES, _LISTS_OF_NAMES = ("owner", "topic", "domain", "group"), ("producers", "
 _COPIED_HEADERS = {"$ref": "#/components/schemas/.envelope-headers"}
 
 
-def _form(given: Any, names: dict[str, str]) -> Form:
-    """`names` holds the `x-` keys that eventbook writes there. Any other is the user's own, and stays an `x-` key."""
+def _form(given: Any, names: dict[str, str], derived: Collection[str]) -> Form:
+    """eventbook writes the `x-` keys in `names` and `derived` there. Any other is the user's own, and is kept."""
     form: Form = {}
     for key, value in mapping(given).items():
-        if key.startswith("x-") and key not in _DERIVED:
+        if key.startswith("x-") and key not in derived:
             form |= {names[key]: value} if key in names else own_extensions({key: value})
     form |= {key: scalar(form[key]) for key in _NAMES if key in form}
     form |= {key: scalars(form[key]) for key in _LISTS_OF_NAMES if key in form}
@@ -54,15 +53,17 @@ def _form(given: Any, names: dict[str, str]) -> Form:
 def read_own(files: SourceFiles, root: Location, outline: Outline, imported: Imported, options: Options) -> None:
     document = root.source.data
     info = mapping(document.get("info"))
-    settings = _form(info, _OF_THE_CATALOG)
+    is_of_a_service = "x-services" not in document
+    settings = _form(info, _OF_THE_CATALOG, (*_DERIVED_IN_INFO, "x-service") if is_of_a_service else _DERIVED_IN_INFO)
     if "classifications" not in settings and settings.get("personalFrom") == "pii":
         del settings["personalFrom"]
     imported.settings |= stated(version=scalar(info.get("version"))) | settings
     for kind in (kind for kind in NAMED_KINDS if kind is not TOPIC):  # topics are the document's channels
         for one in map(mapping, as_list(document.get(f"x-{kind.folder}"))):
             if name := scalar(one.get("name")):
-                imported.named[kind][name] = {key: one[key] for key in one if key not in ("name", "consumes")}
-    if "x-services" not in document:  # one service's own document
+                described = {key: one[key] for key in one if key not in ("name", "consumes")}
+                imported.named[kind][name] = with_set_aside(described)
+    if is_of_a_service:
         about = {"team": info.get("x-team"), "description": imported.settings.pop("description", None)}
         about |= {key: mapping(info.get("x-service")).get(key) for key in ("title", "owners")}
         imported.services[imported.name] = stated(about)
@@ -74,7 +75,7 @@ def read_own(files: SourceFiles, root: Location, outline: Outline, imported: Imp
             topic = stated({key: given.get(key) for key in ("title", "description", "parameters")})
             written = mapping(value_at(channel))
             names = _OF_A_TOPIC | (_exported("parameters") if "x-address" in written else {})
-            imported.named[TOPIC][address] = topic | _form(written, names)
+            imported.named[TOPIC][address] = topic | _form(written, names, ["x-address"])
     roles = mapping(info.get("x-envelope"))
     reader = _Reader(files, imported, roles if roles and options.takes_envelope(roles) else {})
     for message in outline.messages.values():
@@ -105,13 +106,13 @@ class _Reader:
                 operation = mapping(value_at(use.operation.where))
                 subscription = {"event": event.type, "version": version.value}
                 subscription |= stated(description=operation.get("description"))
-                subscription |= _form(operation, _OF_A_SUBSCRIPTION)
+                subscription |= _form(operation, _OF_A_SUBSCRIPTION, ["x-service"])
                 name = scalar(operation.get("x-service")) or self._imported.name
                 service = self._imported.services.setdefault(name, {})
                 service.setdefault("consumes", []).append(subscription)
 
     def _entry(self, given: dict[str, Any], address: str | None) -> Form:
-        entry = _form(given, _OF_AN_ENTRY)
+        entry = _form(given, _OF_AN_ENTRY, _DERIVED_ON_A_MESSAGE)
         if entry.get("retention") == self._imported.named[TOPIC].get(address or "", {}).get("retention"):
             entry.pop("retention", None)
         content_type, label = given.get("contentType"), f"{given['name']} v{given['x-event-version']}"
