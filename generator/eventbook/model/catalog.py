@@ -247,11 +247,6 @@ class Catalog:
         return {name: tuple(events) for name, events in by_type.items()}
 
     @cached_property
-    def subjects(self) -> set[str]:
-        """Gives the registry subjects of all its events."""
-        return {subject for event in self.events for subject in event.subjects}
-
-    @cached_property
     def secrets(self) -> Mapping[Source, Sequence[Secret]]:
         return secrets_by_file(self.sources, self.events)
 

@@ -63,7 +63,7 @@ class Existing:
             return set()
         sources = (record.imported for record in read_ledger(self.root).values() if record.imported.kind == REGISTRY)
         imported = {name for one in sources for event in one.events for name in as_list(event.entry.get("subject"))}
-        return self.catalog.subjects - imported
+        return {subject for event in self.catalog.events for subject in event.subjects} - imported
 
     def values(self, file: str) -> dict[str, Any]:
         return mapping(self.files.peek(file).data)

@@ -23,9 +23,12 @@ def extended(members: Object, own: Mapping[str, Any]) -> Object:
     """Gives what is stated, then the user's own `x-` keys, except those that tools would take for a reference."""
     built = stated(members)
     for name, value in own.items():
-        if not holds_reference(value):
-            is_free = name not in members and name != SET_ASIDE and _EXTENSION.fullmatch(name)
-            (built if is_free else built.setdefault(SET_ASIDE, {}))[name] = value
+        if holds_reference(value):
+            continue
+        if name not in members and name != SET_ASIDE and _EXTENSION.fullmatch(name):
+            built[name] = value
+        else:
+            built.setdefault(SET_ASIDE, {})[name] = value
     return built
 
 

@@ -37,7 +37,7 @@ def dropped_from_variants(old: Type, new: Type) -> Iterator[tuple[str, str]]:
 
 
 def _has_variants(type_: Type) -> bool:
-    return len(type_.parts) > 1 and sum(branch.kind == "record" for branch in type_.parts) > 1
+    return sum(branch.kind == "record" for branch in type_.parts) > 1
 
 
 def _visit(matcher: Matcher, wanted: Callable[[Comparison], Any]) -> Iterator[tuple[Comparison, str, Route]]:
