@@ -54,14 +54,14 @@ def warn_of_unread_schemas(catalog: Catalog, own_path: Callable[[str], str | Non
             print(printable(f"warning: a schema is only shown as source. {own}:{line or 1}: {cause}"), file=sys.stderr)
 
 
-def generate_and_tell(root: Path) -> Catalog:
+def generate_and_tell(root: Path) -> tuple[Catalog, Drift]:
     catalog, drift = generate(root)
     for stray in catalog.strays:
         print(printable(f"warning: {stray.file} is left out. {stray.cause}"), file=sys.stderr)
     warn_of_unread_schemas(catalog)
     changes = tally(drift.missing, drift.stale, drift.orphaned)
     print(f"Wrote site/: {changes}." if changes else "site/ is up to date.", flush=True)
-    return catalog
+    return catalog, drift
 
 
 def run(args: argparse.Namespace) -> int:

@@ -10,6 +10,7 @@ from eventbook.cli.memory import collect_often, collect_rarely
 from eventbook.cli.preview_files import write_preview
 from eventbook.loading.publishable import publishable
 from eventbook.loading.repository import Repository
+from eventbook.output.drift import Drift
 from eventbook.output.html import SiteSource, build_html, config_file
 from eventbook.output.signals import on_ending
 from eventbook.render.search_names import search_names
@@ -28,26 +29,28 @@ def configure(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _write_pages(repository: Repository) -> SiteSource:
+def _write_pages(repository: Repository) -> tuple[SiteSource, Drift]:
     if repository.is_member:
         write_preview(repository, catalog := repository.load())
         warn_of_unread_schemas(catalog, repository.own_path)
+        mended = Drift(repository.folder)  # its pages lie elsewhere
     else:
-        catalog = generate_and_tell(repository.folder)
+        catalog, mended = generate_and_tell(repository.folder)
     names = search_names(publishable(catalog, repository.tree))
     file = config_file(repository, catalog.settings.title)
-    return SiteSource(file, lambda: names, has_own_templates(repository.tree))
+    return SiteSource(file, lambda: names, has_own_templates(repository.tree)), mended
 
 
-def prepare_build(args: argparse.Namespace) -> SiteSource:
-    """Brings the pages up to date, and gives what else their build needs."""
+def prepare_build(args: argparse.Namespace) -> tuple[SiteSource, Drift]:
+    """Brings the pages up to date. Gives what else their build needs, and what was mended in site/."""
     collect_rarely()
-    source = _write_pages(opened(args))
+    prepared = _write_pages(opened(args))
     collect_often()
-    return source
+    return prepared
 
 
 def run(args: argparse.Namespace) -> int:
     with on_ending(signal.default_int_handler):
-        print(f"Built the site in {build_html(prepare_build(args), args.out and args.out.absolute())}")
+        source = prepare_build(args)[0]
+        print(f"Built the site in {build_html(source, args.out and args.out.absolute())}")
     return 0

@@ -74,6 +74,11 @@ class Drift:
             with suppress(OSError):
                 (self.root / path).parent.rmdir()  # only if that left it empty
 
+    def is_mended(self, path: str) -> bool:
+        with suppress(OSError):
+            return _read(f"{self.root}/{path}") == self.wanted[path]
+        return False
+
 
 def digest(content: bytes) -> bytes:
     return b"%08x%x" % (zlib.crc32(content), len(content))

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import shutil
 import signal
 import socket
 import subprocess
@@ -93,8 +92,9 @@ def test_a_broken_config_or_hook_shows_its_cause_until_it_is_mended(small, tab):
 def test_it_goes_on_after_the_site_folder_is_deleted(small, tab):
     with serving(small) as preview:
         tab.goto(preview.address + "events/placed/")
+        until(lambda: builds(preview) == 1)  # the first build could otherwise bring it back, with no need to reload
         with tab.expect_event("load", **PATIENT):
-            shutil.rmtree(small.root / "site")
+            (small.root / "site").rename(small.root.parent / "bin")  # at once, since the preview starts to refill it
         expect(tab.locator("article")).to_contain_text("First words.")
         small.event("Placed", semantic="Second words.")
         expect(tab.locator("article")).to_contain_text("Second words.", **PATIENT)
@@ -255,3 +255,40 @@ def test_a_page_edited_by_hand_is_kept_aside_and_generated_again(small):
         until(lambda: builds(preview) == 2)
         assert "First words." in fetched(preview, "/events/placed/")
     assert "My words." in small.read(".eventbook-local/site/events/placed.md")
+
+
+MEDDLER = """\
+import os, sys
+
+def meddle(event, arguments):
+    is_builder = "--multiprocessing-fork" in sys.orig_argv
+    if is_builder and event == "open" and {moment!r} in str(arguments[0]) and not os.path.exists("../done"):
+        os.mkdir("../done")
+        os.system({act!r})
+
+sys.addaudithook(meddle)
+"""
+
+
+@pytest.mark.parametrize("act", ["rm -r site", "sed -i s/First/My/ site/events/placed.md"])
+@pytest.mark.parametrize(
+    ("moment", "words"),
+    [
+        ("Placed.event.yaml", "First words."),
+        ("site/index.md", "First words."),
+        (".eventbook-local/generated", "First words."),
+        (".eventbook-local/.", "First words, again."),
+        ("mkdocs.yml", "First words."),
+    ],
+)
+def test_the_site_folder_may_change_at_any_moment_of_a_build(small, tmp_path_factory, monkeypatch, moment, words, act):
+    """The moment is when the build opens such a file. It writes the page only if the words are new."""
+    small.event("Placed", semantic=words)
+    modules = tmp_path_factory.mktemp("modules")
+    (modules / "sitecustomize.py").write_text(MEDDLER.format(moment=moment, act=act))
+    monkeypatch.setenv("PYTHONPATH", str(modules), prepend=os.pathsep)
+    with serving(small) as preview:
+        until(lambda: builds(preview) >= 1)
+        assert (small.root.parent / "done").exists()
+        assert words in fetched(preview, "/events/placed/")
+    assert small.ok("generate").out == "site/ is up to date.\n"

@@ -12,6 +12,7 @@ from queue import Empty, SimpleQueue
 from tempfile import TemporaryDirectory
 
 from eventbook.model import progress
+from eventbook.output.drift import Drift
 from eventbook.output.html import SiteSource
 from eventbook.output.preview.builder import Builder, Built, Job, Outcome
 from eventbook.output.preview.draft import Draft
@@ -21,7 +22,7 @@ from eventbook.output.preview.server import Server
 from eventbook.output.preview.watcher import Watcher
 
 
-def preview(root: Path, port: int, generate: Callable[[], SiteSource]) -> None:
+def preview(root: Path, port: int, generate: Callable[[], tuple[SiteSource, Drift]]) -> None:
     """Serves the site until it is interrupted. Whatever goes wrong is shown, over the last good pages."""
     news: SimpleQueue[Outcome | None] = SimpleQueue()
     with (

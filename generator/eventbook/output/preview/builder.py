@@ -20,10 +20,11 @@ from typing import Any, NamedTuple
 from mkdocs.commands.build import build
 from mkdocs.plugins import BasePlugin, PluginCollection
 
+from eventbook.output.drift import Drift
 from eventbook.output.html import SiteSource, as_preview, mkdocs_messages, read_config
 from eventbook.output.mkdocs_plugins import PREFIX
 from eventbook.output.preview.problems import described
-from eventbook.output.preview.watcher import Listing, listing
+from eventbook.output.preview.watcher import Listing, as_mended, listing
 from eventbook.output.signals import on_ending
 from eventbook.render.marker import SITE
 
@@ -45,7 +46,7 @@ class Built(NamedTuple):
 
 class Job(NamedTuple):
     root: Path
-    generate: Callable[[], SiteSource]
+    generate: Callable[[], tuple[SiteSource, Drift]]
     """It is pickled for the other process."""
     folder: Path
     origin: str
@@ -137,11 +138,11 @@ class _Worker:
         self._started: PluginCollection | None = None
 
     def run(self, shown: Path | None) -> tuple[Built | str, Listing]:
+        site = listing(self._job.root, [SITE])
         try:
-            try:
-                source = self._job.generate()
-            finally:
-                site = listing(self._job.root, [SITE])
+            source, mended = self._job.generate()
+            site = as_mended(site, mended)
+            del mended  # it holds every file that was written
             return self._build(source, shown), site
         except Exception as error:  # a user's hooks and plugins may raise anything
             return described(error), site

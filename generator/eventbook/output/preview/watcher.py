@@ -18,7 +18,7 @@ from watchdog.observers import Observer
 from eventbook.files.synced_hub import HUB_FILES
 from eventbook.files.tree import is_ignored
 from eventbook.model.resources import CONTRACTS
-from eventbook.output.drift import is_marked
+from eventbook.output.drift import Drift, is_marked
 from eventbook.output.html import CONFIG_NAMES
 from eventbook.render.marker import SITE
 
@@ -31,12 +31,21 @@ _POLL_SECONDS = 0.3
 _POLL_SHARE = 0.05  # of one core
 _SAVE_SECONDS = 0.03  # an editor's save is several steps
 _SETTLE_SECONDS = 0.1
+_STAMP_OF_NO_FILE = (0, 0, -1)
 Listing = dict[str, tuple[int, int, int]]
 """Gives a stamp that differs after any write, by each file's path from the repository's root."""
 
 
 def listing(root: Path, places: Iterable[str]) -> Listing:
     return {path: stamp for place in places for path, stamp in _stamps(root, place, ())}
+
+
+def as_mended(before: Listing, drift: Drift) -> Listing:
+    """Gives the listing of site/ if only `drift` has changed it. A new one would hide what a person did meanwhile."""
+    orphaned = set(drift.orphaned)
+    kept = {path: stamp for path, stamp in before.items() if path not in orphaned}
+    written = {path: stamp for path, stamp in listing(drift.root, drift.wanted).items() if drift.is_mended(path)}
+    return kept | {path: written.get(path, _STAMP_OF_NO_FILE) for path in drift.wanted}
 
 
 def _stamps(root: Path, path: str, above: tuple[tuple[int, int], ...]) -> Iterator[tuple[str, tuple[int, int, int]]]:
