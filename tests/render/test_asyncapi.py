@@ -110,10 +110,13 @@ def test_a_topic_that_is_no_address_keeps_its_parameters(repo, tmp_path_factory)
 
 def test_an_own_key_whose_name_is_not_free_comes_back_from_an_import(repo, tmp_path_factory):
     taken = ("x-owner", "x-team", "x-service", "x-group", "x-retention", "x-eventbook-own-keys")
+    taken += ("x-owners", "x-also-on", "x-shared-by", "x-parameters")
     own = dict.fromkeys([*taken, "x-a b", "x-parser-id", "x-free"], "mine")
     repo.write("contracts/catalog.yaml", {"servers": {"s": {"host": "h", "protocol": "kafka", **own}}, **own})
     repo.event("A", {"type": "object"}, owner="shop", topic="t.{id}", **own)
     repo.write("contracts/topics/t.yaml", {"name": "t.{id}", "parameters": {"id": own}, **own})
+    repo.write("contracts/topics/u.yaml", {"name": "u/#", **own})
+    repo.event("B", {"type": "object"}, owner="shop", topic="u/#")
     repo.write("contracts/services/shop.yaml", {"consumes": [{"event": "A", **own}], **own})
     message = document(repo)["components"]["messages"]["A.v1"]
     assert (message["x-owner"], message["x-eventbook-own-keys"]["x-owner"]) == ("shop", "mine")

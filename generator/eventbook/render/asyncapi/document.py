@@ -131,12 +131,13 @@ def _channel(topic: Topic, events: Sequence[Event], servers: Sequence[Server], *
         "messages": {name: {"$ref": f"#/components/messages/{name}"} for name in map(message_key, events)},
         "bindings": {"kafka": _topic_binding(topic)} if kafka else None,
         "x-address": topic.name if topic.stated and not addressable else None,
-        **stated({"x-parameters": parameters if topic.parameters and not addressable else None}),
+        "x-parameters": parameters if topic.parameters and not addressable else None,
         "x-protocol": topic.protocol,
         "x-retention": topic.retention and str(topic.retention),
         "x-partitions": topic.partitions,
         "x-cleanup": topic.cleanup,
-        **stated({"x-shared-by": list(topic.shared_by), "x-owners": [one.value for one in topic.owners]}),
+        "x-shared-by": list(topic.shared_by),
+        "x-owners": [one.value for one in topic.owners],
     }
     return {"address": topic.name if addressable else None} | extended(members, topic.extensions)
 
