@@ -76,7 +76,7 @@ class Drift:
 
     def is_mended(self, path: str) -> bool:
         with suppress(OSError):
-            return _read(f"{self.root}/{path}") == self.wanted[path]
+            return (self.root / path).read_bytes() == self.wanted[path]
         return False
 
 

@@ -79,7 +79,7 @@ class Templates:
             file, line, remedy = frames[-1].filename, frames[-1].lineno or 1, RULES["template"].remedy
             wording = Phrase("The template failed: {cause}", cause=str(getattr(error, "message", None) or error))
             raise FindingsError.in_file(file, line, "template", wording, remedy) from None
-        page = page.strip("\n")
+        page = page.replace("\r\n", "\n").strip("\n")  # as pages are read, or this one would always be stale
         if "\n\n\n" in page:
             page = _FENCE_OR_BLANK_LINES.sub(lambda match: match[0] if match[1] else "", "\n" + page)[1:]
         return page + "\n"

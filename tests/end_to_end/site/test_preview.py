@@ -144,17 +144,19 @@ def test_another_sites_name_is_refused(small):
 )
 def test_no_temporary_folder_outlasts_it(small, tmp_path_factory, command, send, ending):
     temporary = tmp_path_factory.mktemp("temporary")
-    small.write("hook.py", "import time\ndef on_config(_):\n    print('Building', flush=True)\n    time.sleep(1)\n")
+    wait = "    while not os.path.exists('sent'):\n        time.sleep(0.1)\n"
+    small.write("hook.py", "import os, time\ndef on_config(_):\n    print('Building', flush=True)\n" + wait)
     small.write("mkdocs.yml", small.read("mkdocs.yml") + "hooks: [hook.py]\n")
     with socket.create_server(("127.0.0.1", 0)) as free:
         arguments = [*EVENTBOOK, command, *(["--port", str(free.getsockname()[1])] if command == "serve" else [])]
     options = {"cwd": small.root, "env": os.environ | {"TMPDIR": str(temporary)}, "start_new_session": True}
     with subprocess.Popen(arguments, stdout=subprocess.PIPE, **options) as process:
         assert b"Building\n" in process.stdout
-        assert os.listdir(temporary)
+        held = os.listdir(temporary)
         send(process.pid, ending)
+        small.write("sent", "")
         process.communicate(timeout=60)  # the output ends with the last of its processes
-    assert os.listdir(temporary) == []
+    assert held and os.listdir(temporary) == []
 
 
 def test_a_schema_that_is_shown_as_source_gets_its_cause(repo):
@@ -255,6 +257,14 @@ def test_a_page_edited_by_hand_is_kept_aside_and_generated_again(small):
         until(lambda: builds(preview) == 2)
         assert "First words." in fetched(preview, "/events/placed/")
     assert "My words." in small.read(".eventbook-local/site/events/placed.md")
+
+
+def test_a_template_that_prints_crlf_gives_a_page_that_is_current(small):
+    small.write("templates/teams.md.j2", '{% filter replace("\\n", "\\r\\n") %}\n# Teams\n\nOurs.\n{% endfilter %}\n')
+    with serving(small) as preview:
+        until(lambda: builds(preview) == 1)
+        assert "Ours." in fetched(preview, "/teams/")
+    assert small.ok("generate").out == "site/ is up to date.\n"
 
 
 MEDDLER = """\
